@@ -42,8 +42,11 @@ class Kernels:
         gated: bool = False,
         residual: Tensor | None = None,
     ) -> Tensor:
-        """residual + gate(norm(x) @ weight.T + bias), without the parts that are not asked for."""
-        y = functional.linear(x if norm is None else self.norm(x, norm), weight, bias)
+        """residual + gate(norm(x) @ weight.T + bias), without the parts not asked for. It may overwrite `residual`."""
+        x = x if norm is None else self.norm(x, norm)
+        if residual is not None and bias is None and not gated:
+            return residual.addmm_(x, weight.T)
+        y = functional.linear(x, weight, bias)
         y = self.gate(y) if gated else y
         return y if residual is None else y + residual
 
@@ -55,7 +58,7 @@ class Kernels:
         `cache` is one layer's: [2, pages, page size, kv_heads, head_dim].
         """
         kv_heads, head_dim = cache.shape[-2:]
-        qkv = qkv.unflatten(1, (-1, head_dim))
+        qkv = qkv.view(qkv.shape[0], -1, head_dim)
         q, k, v = qkv.split_with_sizes([qkv.shape[1] - 2 * kv_heads, kv_heads, kv_heads], dim=1)
         if qk_norms:
             q, k = self.norm(q, qk_norms[0]), self.norm(k, qk_norms[1])
@@ -72,7 +75,7 @@ class Kernels:
         offsets = torch.arange(longest, device=q.device)
         if batch.query_starts is None:
             last_keys = batch.kv_lens[:, None] - longest + offsets
-            return _attend_rows(q.unflatten(0, (batch.rows, longest)), last_keys, batch, cache, scale).flatten(0, 1)
+            return _attend_rows(torch.unflatten(q, 0, (-1, longest)), last_keys, batch, cache, scale).flatten(0, 1)
         starts = batch.query_starts
         last_keys = (batch.kv_lens - starts.diff())[:, None] + offsets
         padded = _attend_rows(q[(starts[:-1, None] + offsets).clamp(max=tokens - 1)], last_keys, batch, cache, scale)
@@ -84,7 +87,7 @@ class Kernels:
         return logits.argmax(dim=-1)
 
     def cutoffs(self, logits: Tensor, temperature: Tensor, top_k: Tensor, top_p: Tensor, min_p: Tensor) -> Tensor:
-        """The lowest logit of each row that passes top-k, then top-p, then min-p. Ties with it pass too."""
+        """The least that a logit of each row must be to pass top-k, then top-p, then min-p. Ties all pass."""
         ranked = logits.float().sort(dim=-1, descending=True).values
         vocabulary = ranked.shape[1]
         kth = ranked.gather(1, torch.where(top_k > 0, top_k, vocabulary).clamp(max=vocabulary).long()[:, None] - 1)
@@ -136,10 +139,10 @@ def _attend_rows(q: Tensor, last_keys: Tensor, batch: TokenBatch, cache: Tensor,
     keys, values = cache[:, batch.page_table].flatten(2, 3).transpose(2, 3)
     group = q.shape[2] // keys.shape[1]
     # A group's heads become extra queries: with enable_gqa, CUDA's results would change from run to run.
-    folded = q.unflatten(2, (-1, group)).permute(0, 2, 3, 1, 4).flatten(2, 3)
+    folded = torch.unflatten(q, 2, (-1, group)).permute(0, 2, 3, 1, 4).flatten(2, 3)
     visible = torch.arange(keys.shape[2], device=q.device) <= last_keys.clamp(min=0).repeat(1, group)[:, None, :, None]
     mixed = functional.scaled_dot_product_attention(folded, keys, values, visible, scale=scale)
-    return mixed.unflatten(2, (group, -1)).permute(0, 3, 1, 2, 4).flatten(2) * (last_keys >= 0)[..., None]
+    return torch.unflatten(mixed, 2, (group, -1)).permute(0, 3, 1, 2, 4).flatten(2) * (last_keys >= 0)[..., None]
 
 
 def _tempered(logits: Tensor, temperature: Tensor, cutoffs: Tensor | None) -> Tensor:

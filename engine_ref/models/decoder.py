@@ -51,7 +51,7 @@ class Decoder(Model):
         tapped = {}
         for index, layer in enumerate(self.layers):
             if index in taps:
-                tapped[index] = hidden
+                tapped[index] = hidden.clone()
             hidden = layer.forward(hidden, batch, cache[index])
         tapped[len(self.layers)] = hidden
         return hidden, torch.cat([tapped[index] for index in taps], dim=-1) if taps else hidden

@@ -69,7 +69,7 @@ class Eagle3Head(DraftHead):
         kernels, layer = self.place.kernels, self.layers[0]
         normed = kernels.norm(state, self.state_norm)
         joined = torch.cat([kernels.norm(functional.embedding(tokens, self.embedding), layer.input_norm), normed], -1)
-        return layer.forward(normed if self.normed_residual else state, batch, cache[0], joined)
+        return layer.forward(normed if self.normed_residual else state.clone(), batch, cache[0], joined)
 
 
 def load_mtp(checkpoint: Checkpoint, target: Decoder, count: int | None = None) -> list[MtpModule]:

@@ -80,6 +80,6 @@ class Layer:
         self.mlp = Mlp(weights.under("mlp"))
 
     def forward(self, hidden: Tensor, batch: TokenBatch, cache: Tensor, normed_input: Tensor | None = None) -> Tensor:
-        """The residual stream after this layer. Attention reads `normed_input` instead of the stream, if given."""
+        """The stream after this layer; `hidden` may be overwritten. Attention reads `normed_input`, if given."""
         x, norm = (hidden, self.input_norm) if normed_input is None else (normed_input, None)
         return self.mlp.forward(self.attention.forward(x, norm, hidden, batch, cache), self.mlp_norm, batch)

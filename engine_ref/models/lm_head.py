@@ -28,12 +28,12 @@ def token_range(place: Placement, vocab_size: int) -> slice:
 
 def select_tokens(token_ids: Tensor, place: Placement, vocab_size: int) -> Tensor:
     """The indices of those `token_ids` that this rank scores."""
-    if token_ids.ndim != 1 or token_ids.is_floating_point() or not 0 < len(token_ids) == len(token_ids.unique()):
+    if token_ids.ndim != 1 or token_ids.is_floating_point() or not 0 < len(token_ids) == len(set(token_ids.tolist())):
         raise CheckpointError("a vocabulary map must be a list of distinct integers")
     if token_ids.min() < 0 or token_ids.max() >= vocab_size:
         raise CheckpointError(f"a vocabulary map has token ids outside the model's {vocab_size}")
     mine = token_range(place, vocab_size)
-    return ((token_ids >= mine.start) & (token_ids < mine.stop)).nonzero()[:, 0]
+    return torch.nonzero((token_ids >= mine.start) & (token_ids < mine.stop))[:, 0]
 
 
 class LmHead:
@@ -60,4 +60,4 @@ class LmHead:
         group = self.place.group
         if group is None or not self.sharded:
             return shard
-        return group.all_gather(shard).unflatten(0, (group.size, -1)).transpose(0, 1).flatten(1)
+        return group.all_gather(shard).view(group.size, *shard.shape).transpose(0, 1).flatten(1)

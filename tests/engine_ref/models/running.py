@@ -1,5 +1,7 @@
 """Running a model on whole sequences, without the engine around it."""
 
+import json
+
 import torch
 
 from engine_ref.kernels import TokenBatch, select_kernels
@@ -33,3 +35,20 @@ def all_logits(model, tokens, **extra):
 
 def random_tokens(count, seed=0, vocab_size=64):
     return torch.randint(vocab_size, (count,), generator=torch.Generator().manual_seed(seed))
+
+
+def edit_config(folder, **changes):
+    path = folder / "config.json"
+    path.write_text(json.dumps(json.loads(path.read_text()) | changes))
+    return folder
+
+
+def draft_logits(target, heads, tokens, depth=3):
+    """Each draft step's logits over a whole sequence, with the true tokens fed in."""
+    tokens = tokens.to(target.place.device)
+    state, logits = heads[0].project(prefill(target, tokens, heads[0].taps)[1]), []
+    for step in range(depth):
+        head, batch = heads[step % len(heads)], span(0, len(tokens) - step - 1, target.place.device)
+        state = head.forward(tokens[step + 1 :], state[:-1], batch, head.new_cache(PAGES, PAGE_SIZE))
+        logits.append(head.logits(state).cpu())
+    return logits

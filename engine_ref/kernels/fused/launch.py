@@ -1,0 +1,31 @@
+"""Launching kernels so that each starts while the one before it ends (programmatic dependent launch)."""
+
+from functools import cache
+from typing import Any
+
+import torch
+import triton
+import triton.language as tl
+from torch import Tensor
+from triton.language.extra.cuda import gdc_launch_dependents, gdc_wait
+
+
+@cache
+def _can_overlap(device: torch.device) -> bool:
+    return device.type == "cuda" and torch.version.hip is None and torch.cuda.get_device_capability(device) >= (9, 0)
+
+
+def launch(kernel: Any, grid: tuple[int, ...], first: Tensor, *arguments: object, **options: object) -> None:
+    overlap = _can_overlap(first.device)
+    kernel[grid](first, *arguments, OVERLAP=overlap, launch_pdl=bool(overlap), **options)
+
+
+@triton.jit
+def await_inputs(OVERLAP: tl.constexpr) -> None:
+    """Every kernel calls this before it touches memory that another kernel writes or reads."""
+    if OVERLAP == 2:
+        gdc_launch_dependents()
+        gdc_wait()
+    elif OVERLAP:
+        gdc_wait()
+        gdc_launch_dependents()
