@@ -38,12 +38,10 @@ class Kernels:
         weight: Tensor,
         bias: Tensor | None = None,
         *,
-        norm: Norm | None = None,
         gated: bool = False,
         residual: Tensor | None = None,
     ) -> Tensor:
-        """residual + gate(norm(x) @ weight.T + bias), without the parts not asked for. It may overwrite `residual`."""
-        x = x if norm is None else self.norm(x, norm)
+        """residual + gate(x @ weight.T + bias), without the parts not asked for. It may overwrite `residual`."""
         if residual is not None and bias is None and not gated:
             return residual.addmm_(x, weight.T)
         y = functional.linear(x, weight, bias)

@@ -36,7 +36,7 @@ class Model:
 
     def shard_logits(self, hidden: Tensor) -> Tensor:
         """This rank's logits, from `head.first_id` on."""
-        return self.head.shard_logits(hidden, self.head_norm)
+        return self.head.shard_logits(self.place.kernels.norm(hidden, self.head_norm) if self.head_norm else hidden)
 
     def logits(self, hidden: Tensor) -> Tensor:
         return self.head.gather(self.shard_logits(hidden))

@@ -4,7 +4,7 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from engine_ref.kernels import Norm, TokenBatch
+from engine_ref.kernels import TokenBatch
 from engine_ref.models.checkpoint import Weights
 from engine_ref.models.config import CheckpointError
 from engine_ref.models.rope import rotary_frequencies
@@ -39,9 +39,9 @@ class Attention:
         if config.qk_norm or weights.has("q_norm.weight"):
             self.qk_norms = weights.norm("q_norm", config.head_dim), weights.norm("k_norm", config.head_dim)
 
-    def forward(self, x: Tensor, norm: Norm | None, residual: Tensor, batch: TokenBatch, cache: Tensor) -> Tensor:
+    def forward(self, x: Tensor, residual: Tensor, batch: TokenBatch, cache: Tensor) -> Tensor:
         kernels, group = self.place.kernels, self.place.group
-        qkv = kernels.linear(x, self.qkv, self.qkv_bias, norm=norm)
+        qkv = kernels.linear(x, self.qkv, self.qkv_bias)
         q = kernels.rotate_and_store(qkv, batch, cache, self.frequencies, self.qk_norms)
         mixed = kernels.attend(q, batch, cache, self.scale)
         if group is None or self.place.attention_share.parts == 1:
@@ -57,23 +57,23 @@ class Mlp:
         self.gate_up = torch.cat([weights.read(f"{x}_proj.weight", inner, hidden, rows=mine) for x in ("gate", "up")])
         self.down = weights.read("down_proj.weight", hidden, inner, columns=mine)
 
-    def forward(self, x: Tensor, norm: Norm, batch: TokenBatch) -> Tensor:
+    def forward(self, x: Tensor, residual: Tensor, batch: TokenBatch) -> Tensor:
         group, tokens = self.place.group, x.shape[0]
         if group is None or group.size == 1:
-            return self._project(x, norm, residual=x)
+            return self._project(x, residual)
         if not self.place.attention_dp:
-            return x + group.all_reduce(self._project(x, norm))
+            return residual + group.all_reduce(self._project(x))
         everyones = group.all_gather(functional.pad(x, (0, 0, 0, max(batch.padded_tokens - tokens, 0))))
-        return x + group.reduce_scatter(self._project(everyones, norm))[:tokens]
+        return residual + group.reduce_scatter(self._project(everyones))[:tokens]
 
-    def _project(self, x: Tensor, norm: Norm, residual: Tensor | None = None) -> Tensor:
+    def _project(self, x: Tensor, residual: Tensor | None = None) -> Tensor:
         kernels = self.place.kernels
-        return kernels.linear(kernels.linear(x, self.gate_up, norm=norm, gated=True), self.down, residual=residual)
+        return kernels.linear(kernels.linear(x, self.gate_up, gated=True), self.down, residual=residual)
 
 
 class Layer:
     def __init__(self, weights: Weights, input_size: int | None = None) -> None:
-        hidden = weights.checkpoint.config.hidden_size
+        hidden, self.kernels = weights.checkpoint.config.hidden_size, weights.place.kernels
         self.input_norm = weights.norm("input_layernorm", hidden)
         self.attention = Attention(weights.under("self_attn"), input_size or hidden)
         self.mlp_norm = weights.norm("post_attention_layernorm", hidden)
@@ -81,5 +81,6 @@ class Layer:
 
     def forward(self, hidden: Tensor, batch: TokenBatch, cache: Tensor, normed_input: Tensor | None = None) -> Tensor:
         """The stream after this layer; `hidden` may be overwritten. Attention reads `normed_input`, if given."""
-        x, norm = (hidden, self.input_norm) if normed_input is None else (normed_input, None)
-        return self.mlp.forward(self.attention.forward(x, norm, hidden, batch, cache), self.mlp_norm, batch)
+        x = self.kernels.norm(hidden, self.input_norm) if normed_input is None else normed_input
+        hidden = self.attention.forward(x, hidden, batch, cache)
+        return self.mlp.forward(self.kernels.norm(hidden, self.mlp_norm), hidden, batch)

@@ -6,7 +6,6 @@ from pathlib import Path
 import torch
 from torch import Tensor
 
-from engine_ref.kernels import Norm
 from engine_ref.models.checkpoint import open_tensors
 from engine_ref.models.config import CheckpointError
 from engine_ref.models.placement import Placement, Share
@@ -50,8 +49,8 @@ class LmHead:
         self.sharded = self.width < vocab_size
         self.columns = None if token_ids is None else (token_ids - self.first_id).to(place.device, torch.int64)
 
-    def shard_logits(self, hidden: Tensor, norm: Norm | None) -> Tensor:
-        logits = self.place.kernels.linear(hidden, self.weight, norm=norm)
+    def shard_logits(self, hidden: Tensor) -> Tensor:
+        logits = self.place.kernels.linear(hidden, self.weight)
         if self.columns is None:
             return logits
         return logits.new_full((hidden.shape[0], self.width), -math.inf).index_copy_(1, self.columns, logits)

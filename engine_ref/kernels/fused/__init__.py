@@ -18,10 +18,11 @@ class TritonKernels(Kernels):
         super().__init__(device)
         self._capture_sizes = capture_sizes
         self._split_thresholds: dict[int, int] = {}
+        self._streams_weights = device.type == "cuda" and torch.cuda.get_device_capability(device)[0] in linear.CHIPS
 
     def reserve(self, heads: int, kv_heads: int, head_dim: int) -> None:
         rows = self._split_thresholds[kv_heads] = attention.split_threshold(kv_heads, self._capture_sizes)
-        size = attention.workspace_size(rows * attention.MAX_SPLIT_QUERY, heads, head_dim)
+        size = attention.workspace_size(rows, heads, kv_heads, head_dim)
         if size > self.workspace.numel():
             self.workspace = self.workspace.new_empty(size)
 
@@ -37,14 +38,12 @@ class TritonKernels(Kernels):
         weight: Tensor,
         bias: Tensor | None = None,
         *,
-        norm: Norm | None = None,
         gated: bool = False,
         residual: Tensor | None = None,
     ) -> Tensor:
-        # It applies the norm's scale last, which needs bfloat16's range.
-        if 0 < x.shape[0] <= linear.MAX_TOKENS and x.dtype == torch.bfloat16 and weight.numel():
-            return linear.streaming_linear(x, weight, bias, norm, gated, residual)
-        return super().linear(x, weight, bias, norm=norm, gated=gated, residual=residual)
+        if self._streams_weights and 0 < x.shape[0] <= linear.MAX_TOKENS and x.element_size() == 2 and weight.numel():
+            return linear.streaming_linear(x, weight, bias, gated, residual)
+        return super().linear(x, weight, bias, gated=gated, residual=residual)
 
     def rotate_and_store(
         self, qkv: Tensor, batch: TokenBatch, cache: Tensor, frequencies: Tensor, qk_norms: tuple[Norm, Norm] | None

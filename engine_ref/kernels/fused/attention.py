@@ -15,9 +15,10 @@ from torch import Tensor
 from engine_ref.kernels.fused.launch import await_inputs, launch
 from engine_ref.kernels.types import TokenBatch
 
-SEGMENTS = 16
+MAX_SEGMENTS = 16
 MAX_SPLIT_QUERY = 8
-PROGRAMS_TO_FILL = 128
+SPLIT_PROGRAMS = 1024
+"""What the 3D launch aims at: enough that one long row does not hold up the batch."""
 
 
 class Tile(NamedTuple):
@@ -30,25 +31,31 @@ class Tile(NamedTuple):
 
 def split_threshold(kv_heads: int, capture_sizes: Sequence[int]) -> int:
     """The largest batch that takes the 3D launch: the captured size nearest to the ideal, the smaller on a tie."""
-    ideal = PROGRAMS_TO_FILL // kv_heads
+    ideal = SPLIT_PROGRAMS // (4 * kv_heads)
     return min(sorted(capture_sizes), key=lambda size: abs(size - ideal), default=ideal)
 
 
-def workspace_size(tokens: int, heads: int, head_dim: int) -> int:
+def count_segments(rows: int, kv_heads: int) -> int:
+    return min(max(int(triton.next_power_of_2(SPLIT_PROGRAMS // (rows * kv_heads))), 2), MAX_SEGMENTS)
+
+
+def workspace_size(max_rows: int, heads: int, kv_heads: int, head_dim: int) -> int:
     """Floats for each segment's output, at the padded head size, and its log-sum-exp."""
-    return tokens * heads * SEGMENTS * (_padded(head_dim) + 1)
+    segments = max((rows * count_segments(rows, kv_heads) for rows in range(1, max_rows + 1)), default=0)
+    return segments * MAX_SPLIT_QUERY * heads * (_padded(head_dim) + 1)
 
 
 def _padded(head_dim: int) -> int:
     return max(int(triton.next_power_of_2(head_dim)), 16)
 
 
-def choose_tile(queries: int, head_bytes: int, split: bool) -> Tile:
+def choose_tile(queries: int, head_bytes: int, programs: int) -> Tile:
     if head_bytes > 256:
         return Tile(16, 32, 4, 2)
     if queries > 64:
-        return Tile(128, 64, 8, 3)
-    return Tile(max(triton.next_power_of_2(queries), 16), 64, 4, 3)
+        return Tile(128, 64, 4, 3)
+    # A program that has a multiprocessor to itself must hide the memory's latency with a deeper pipeline.
+    return Tile(max(triton.next_power_of_2(queries), 16), 64, 4, 5 if programs <= 128 else 3)
 
 
 def paged_attention(q: Tensor, batch: TokenBatch, cache: Tensor, scale: float, workspace: Tensor | None) -> Tensor:
@@ -57,9 +64,10 @@ def paged_attention(q: Tensor, batch: TokenBatch, cache: Tensor, scale: float, w
     out, padded = q.new_empty(tokens, heads * head_dim), _padded(head_dim)
     segments, totals = 1, None
     if workspace is not None:
-        segments, totals = SEGMENTS, workspace[tokens * heads * SEGMENTS * padded :]
+        segments = count_segments(batch.rows, kv_heads)
+        totals = workspace[tokens * heads * segments * padded :]
     queries = batch.longest_query * heads // kv_heads
-    tile = choose_tile(queries, padded * q.element_size(), segments > 1)
+    tile = choose_tile(queries, padded * q.element_size(), batch.rows * kv_heads * segments)
     starts = None if batch.query_starts is None else batch.query_starts.contiguous()
     launch(
         _attend, (kv_heads * triton.cdiv(queries, tile.queries), batch.rows, segments),
@@ -70,7 +78,7 @@ def paged_attention(q: Tensor, batch: TokenBatch, cache: Tensor, scale: float, w
         num_warps=tile.warps, num_stages=tile.stages,
     )  # fmt: skip
     if workspace is not None:
-        launch(_merge, (tokens * heads,), workspace, totals, out, head_dim, padded, SEGMENTS, num_warps=1)
+        launch(_merge, (tokens * heads,), workspace, totals, out, head_dim, padded, segments, num_warps=1)
     return out
 
 

@@ -17,15 +17,12 @@ def _can_overlap(device: torch.device) -> bool:
 
 def launch(kernel: Any, grid: tuple[int, ...], first: Tensor, *arguments: object, **options: object) -> None:
     overlap = _can_overlap(first.device)
-    kernel[grid](first, *arguments, OVERLAP=overlap, launch_pdl=bool(overlap), **options)
+    kernel[grid](first, *arguments, OVERLAP=overlap, launch_pdl=overlap, **options)
 
 
 @triton.jit
 def await_inputs(OVERLAP: tl.constexpr) -> None:
     """Every kernel calls this before it touches memory that another kernel writes or reads."""
-    if OVERLAP == 2:
-        gdc_launch_dependents()
-        gdc_wait()
-    elif OVERLAP:
+    if OVERLAP:
         gdc_wait()
         gdc_launch_dependents()

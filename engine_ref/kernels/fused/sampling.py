@@ -5,6 +5,8 @@ cutoff's bits are fixed four at a time, each pass tallying what 16 candidates wo
 chunks and summed in the same order whatever the batch, so a row's result never depends on the others.
 """
 
+import math
+
 import torch
 import triton
 import triton.language as tl
@@ -19,6 +21,7 @@ SIGNIFICANT_BITS = {torch.bfloat16: 16, torch.float16: 20}
 """How many leading bits of its float32 form tell one value from the next."""
 
 _GREEDY = tl.constexpr(GREEDY_TEMPERATURE)
+_LOG2_E = tl.constexpr(math.log2(math.e))
 _STRIDE = tl.constexpr(noise.STRIDE)
 _FIRST_MULTIPLIER, _SECOND_MULTIPLIER = map(tl.constexpr, noise.MULTIPLIERS)
 _BELOW_ONE = tl.constexpr(noise.BELOW_ONE)
@@ -38,12 +41,9 @@ def best_tokens(
     chunk_scores, scores = (logits.new_empty(size, dtype=torch.float32) for size in (rows * chunks, rows))
     chunk_ids, ids = (logits.new_empty(size, dtype=torch.int64) for size in (rows * chunks, rows))
     settings = (None if tensor is None else tensor.contiguous() for tensor in (temperature, seeds, counters, cutoffs))
-    launch(
-        _best_of_chunk, (rows, chunks), logits.contiguous(), *settings, chunk_scores, chunk_ids, width, first_id, CHUNK
-    )
-    launch(
-        _best_of_row, (rows,), chunk_scores, chunk_ids, scores, ids, chunks, triton.next_power_of_2(chunks), num_warps=1
-    )
+    partial = chunk_scores, chunk_ids
+    launch(_best_of_chunk, (rows, chunks), logits.contiguous(), *settings, *partial, width, first_id, CHUNK)
+    launch(_best_of_row, (rows,), *partial, scores, ids, chunks, triton.next_power_of_2(chunks), num_warps=1)
     return scores, ids
 
 
@@ -54,27 +54,17 @@ def find_cutoffs(logits: Tensor, temperature: Tensor, top_k: Tensor, top_p: Tens
     peaks, _ = best_tokens(logits)
     cutoffs, goals, tallies = torch.empty_like(peaks), torch.empty_like(peaks), peaks.new_empty(rows, chunks, 16)
     prefixes, min_p = peaks.new_empty(rows, dtype=torch.int32), min_p.contiguous()
+    padded = triton.next_power_of_2(chunks)
     for by_mass in (False, True):
         for shift in range(28, last_shift - 1, -4):
             search = (*settings, peaks, cutoffs, prefixes, tallies, width, shift)
-            launch(_tally, (rows, chunks), logits, *search, by_mass, CHUNK)
-            launch(
-                _narrow,
-                (rows,),
-                goals,
-                min_p,
-                *search,
-                last_shift,
-                by_mass,
-                chunks,
-                triton.next_power_of_2(chunks),
-                num_warps=1,
-            )
+            launch(_tally, (rows, chunks), logits, *search, by_mass, CHUNK, num_warps=2)
+            launch(_narrow, (rows,), goals, min_p, *search, last_shift, by_mass, chunks, padded, num_warps=1)
     return cutoffs
 
 
 def keyed_uniform(seeds: Tensor, counters: Tensor) -> Tensor:
-    seeds, counters = (tensor.contiguous() for tensor in torch.broadcast_tensors(seeds, counters))  # type: ignore[no-untyped-call]
+    seeds, counters = seeds.contiguous(), counters.contiguous()
     out = torch.empty_like(seeds, dtype=torch.float32)
     launch(_one_uniform, (out.numel(),), seeds, counters, out, num_warps=1)
     return out
@@ -184,11 +174,11 @@ def _tally(
         row, chunk = tl.program_id(0), _load_chunk(logits, width, CHUNK)
         weights = tl.full(chunk.shape, 1.0, tl.float32)
         if BY_MASS:
-            weights = tl.exp((chunk - tl.load(peaks + row)) / tl.load(temperatures + row).to(tl.float32))
+            weights = tl.exp2((chunk - tl.load(peaks + row)) * (_LOG2_E / tl.load(temperatures + row).to(tl.float32)))
             weights = tl.where(chunk >= tl.load(cutoffs + row), weights, 0.0)
         prefix = tl.load(prefixes + row, shift < 28, 0)
-        for digit in range(16):
-            kept = tl.sum(tl.where(chunk >= _value(prefix | digit << shift), weights, 0.0))
+        for digit in tl.range(16, loop_unroll_factor=4):
+            kept = tl.sum((chunk >= _value(prefix | digit << shift)).to(tl.float32) * weights)
             tl.store(tallies + (row * tl.num_programs(1) + tl.program_id(1)) * 16 + digit, kept)
 
 

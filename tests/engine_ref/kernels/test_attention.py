@@ -20,10 +20,6 @@ def scattered(query_lens, kv_lens, heads, kv_heads, head_dim, dtype, page_size=P
     return torch.randn(sum(query_lens), heads, head_dim).to(dtype), batch, cache
 
 
-def poisoned_workspace(q):
-    return torch.full((attention.workspace_size(*q.shape),), torch.nan)
-
-
 def test_plain_attention_follows_the_definition(plain):
     query_lens, kv_lens = [5, 1, 3, 2], [5, 40, 20, 0]
     q, batch, cache = scattered(query_lens, kv_lens, 6, 2, 8, torch.float32)
@@ -49,7 +45,8 @@ def test_plain_attention_follows_the_definition(plain):
 )
 def test_decode_matches_plain(plain, dtype, assert_close, split, query_lens, kv_lens, heads, kv_heads, head_dim):
     q, batch, cache = scattered(query_lens, kv_lens, heads, kv_heads, head_dim, dtype)
-    out = attention.paged_attention(q, batch, cache, head_dim**-0.5, poisoned_workspace(q) if split else None)
+    workspace = torch.full((attention.workspace_size(batch.rows, heads, kv_heads, head_dim),), torch.nan)
+    out = attention.paged_attention(q, batch, cache, head_dim**-0.5, workspace if split else None)
     assert_close(out, plain.attend(q.float(), batch, cache.float(), head_dim**-0.5))
 
 
@@ -70,7 +67,7 @@ def test_the_result_does_not_depend_on_the_run_or_on_the_workspace(fused, dtype)
 
 @pytest.mark.parametrize(
     ("kv_heads", "sizes", "threshold"),
-    [(8, [], 16), (8, [1, 2, 4, 8, 16, 24], 16), (8, [20, 12], 12), (8, [1, 18, 64], 18), (2, [1, 2, 4], 4)],
+    [(8, [], 32), (8, [1, 8, 32, 40], 32), (8, [40, 24], 24), (8, [1, 36, 64], 36), (2, [1, 2, 4], 4)],
 )
 def test_the_threshold_snaps_to_a_captured_size(kv_heads, sizes, threshold):
     assert attention.split_threshold(kv_heads, sizes) == threshold
