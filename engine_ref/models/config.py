@@ -8,6 +8,7 @@ import torch
 
 DTYPES = {"float32": torch.float32, "float16": torch.float16, "bfloat16": torch.bfloat16}
 FAMILIES = {"llama": "llama", "qwen2": "qwen2", "mimo": "qwen2", "qwen3": "qwen3"}
+ROPE_NUMBERS = ("rope_theta", "factor", "low_freq_factor", "high_freq_factor", "original_max_position_embeddings")
 
 
 class CheckpointError(ValueError):
@@ -49,7 +50,6 @@ class ModelConfig:
         if heads % kv_heads:
             raise CheckpointError(f"{heads} attention heads cannot be grouped over {kv_heads} KV heads")
         attention_bias = family != "qwen2" and bool(settings.get("attention_bias"))
-        rope = settings.get("rope_scaling") or settings.get("rope_parameters") or {}
         return cls(
             vocab_size=size("vocab_size"),
             hidden_size=size("hidden_size"),
@@ -61,13 +61,23 @@ class ModelConfig:
             max_positions=size("max_position_embeddings", 2048 if family == "llama" else 32768),
             mtp_layers=size("num_nextn_predict_layers") if settings.get("num_nextn_predict_layers") else 0,
             norm_eps=float(settings.get("rms_norm_eps", 1e-6)),
-            rope={"rope_theta": settings.get("rope_theta", 10000.0), **rope},
+            rope=_rope_settings(settings),
             qk_norm=family == "qwen3",
             qkv_bias=family == "qwen2" or attention_bias,
             output_bias=attention_bias,
             tied_embeddings=bool(settings.get("tie_word_embeddings")),
             dtype=DTYPES.get(settings.get("dtype") or settings.get("torch_dtype", ""), torch.float32),
         )
+
+
+def _rope_settings(settings: Mapping[str, Any]) -> dict[str, Any]:
+    """transformers 4 keeps the base apart from rope_scaling, and transformers 5 has both in rope_parameters."""
+    rope = {"rope_theta": settings.get("rope_theta", 10000.0)}
+    rope |= (settings.get("rope_parameters") or {}) | (settings.get("rope_scaling") or {})
+    for key, value in rope.items():
+        if key in ROPE_NUMBERS and not (isinstance(value, int | float) and value > 0):
+            raise CheckpointError(f"{key} must be a positive number, not {value!r}")
+    return rope
 
 
 def _refuse_unsupported(settings: Mapping[str, Any]) -> None:

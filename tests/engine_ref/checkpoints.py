@@ -174,7 +174,8 @@ def eagle3_forward(config, tensors, state, embedded):
         _norm(embedded, tensors["midlayer.input_layernorm.weight"]),
         _norm(state, tensors["midlayer.hidden_norm.weight"]),
     )
-    state = _layer(config, tensors, "midlayer.", state, torch.cat(halves, dim=-1))
+    residual = halves[1] if config.get("norm_before_residual") else state
+    state = _layer(config, tensors, "midlayer.", residual, torch.cat(halves, dim=-1))
     return _norm(state, tensors["norm.weight"]) @ tensors["lm_head.weight"].T, state
 
 

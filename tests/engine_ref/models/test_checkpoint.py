@@ -25,6 +25,7 @@ def folder(tmp_path):
         ({"num_key_value_heads": 3}, "8 attention heads cannot be grouped over 3"),
         ({"rope_scaling": {"rope_type": "dynamic", "factor": 2}}, "RoPE scaling .*dynamic"),
         ({"rope_scaling": {"rope_type": "llama3"}}, "lacks 'high_freq_factor'"),
+        ({"rope_theta": None}, "rope_theta must be a positive number"),
         ({"num_hidden_layers": 3}, "has no tensor model.layers.2"),
         ({"intermediate_size": 32}, r"gate_proj.weight is \[96, 64\], but config.json implies \[32, 64\]"),
     ],
