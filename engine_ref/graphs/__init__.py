@@ -1,0 +1,1 @@
+"""Capturing decode steps, holding the graphs, and choosing between a replay and an eager step."""
