@@ -49,7 +49,9 @@ def print_profiles(name: str, results: Results) -> None:
 def main(peer: bool, profile: bool) -> None:
     if not torch.cuda.is_available():
         raise click.ClickException("this benchmark needs a CUDA GPU with 80 GB of memory")
-    ceilings = in_fresh_process(device.measure_ceilings)
+    ceilings = device.measure_ceilings()
+    whole_ms, split_ms = device.attention_ms()
+    torch.cuda.empty_cache()
     print(f"{torch.cuda.get_device_name()}, torch {torch.__version__}:", end=" ")
     print(f"copies {ceilings.bytes_per_ms / 1e9:.2f} TB/s, multiplies {ceilings.flops_per_ms / 1e9:.0f} TFLOP/s\n")
 
@@ -67,7 +69,6 @@ def main(peer: bool, profile: bool) -> None:
     mtp = in_fresh_process(time_engine, SHAPES["8B"], (ALONE,), True, profile)
     print_profiles("8B with MTP", mtp)
     small, mtp_ms = plain["0.6B"].timings, mtp.timings[ALONE].step_ms
-    whole_ms, split_ms = in_fresh_process(device.attention_ms)
     measures = {
         "top-p against greedy, 0.6B, batch 32": f"{small[SAMPLED_BATCH].step_ms / small[BATCH].step_ms:.3f}x",
         "MTP step against plain, 8B": f"{mtp_ms / plain['8B'].timings[ALONE].step_ms:.3f}x ({mtp_ms:.2f} ms)",

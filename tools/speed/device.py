@@ -64,7 +64,7 @@ def kernel_profile(work: Work, calls: int) -> list[tuple[str, float, float]]:
 
     Kernels overlap, so each is charged from the end of the one before: the times add up, and include any idling.
     """
-    with profile(activities=[ProfilerActivity.CUDA]) as profiler:
+    with profile(activities=[ProfilerActivity.CUDA], acc_events=True) as profiler:
         for _ in range(calls):
             work()
         torch.cuda.synchronize()

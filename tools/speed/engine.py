@@ -53,12 +53,15 @@ def _requests(case: Case, tokens: int) -> tuple[list[list[int]], SamplingParams]
 def _time_case(llm: LLM, case: Case) -> Timing:
     """A step is what a whole generation takes beyond its first token, over its decode steps."""
     whole, first_token = (partial(llm.generate, *_requests(case, tokens)) for tokens in (NEW_TOKENS, 1))
-    before = llm.stats.steps_replayed + llm.stats.steps_eager
+    before = llm.stats.steps_replayed
     if any(len(output.token_ids) != NEW_TOKENS for output in whole()):
         raise RuntimeError(f"{case.name}: a request was refused or cut short")
-    steps = llm.stats.steps_replayed + llm.stats.steps_eager - before
-    prefill_ms = wall_ms(first_token)
-    return Timing(prefill_ms, (wall_ms(whole) - prefill_ms) / steps)
+    if llm.stats.steps_eager:
+        raise RuntimeError(f"{case.name}: steps ran eagerly, so this would not time the graphs")
+    steps = llm.stats.steps_replayed - before
+    repeats = 1 if sum(case.prompt_lengths) > 10_000 else 3
+    prefill_ms = wall_ms(first_token, repeats)
+    return Timing(prefill_ms, (wall_ms(whole, repeats) - prefill_ms) / steps)
 
 
 def _profile_case(llm: LLM, case: Case) -> list[tuple[str, float, float]]:
@@ -68,6 +71,6 @@ def _profile_case(llm: LLM, case: Case) -> list[tuple[str, float, float]]:
     for _ in range(10):
         llm.step()
     torch.cuda.synchronize()
-    profile = kernel_profile(llm.step, calls=20)
+    profile = kernel_profile(llm.step, calls=8)
     llm.reset()
     return profile

@@ -19,6 +19,10 @@ class TritonKernels(Kernels):
         self._capture_sizes = capture_sizes
         self._split_thresholds: dict[int, int] = {}
         self._streams_weights = device.type == "cuda" and torch.cuda.get_device_capability(device)[0] in linear.CHIPS
+        # cuBLAS cannot start inside a capture, and a warm-up step with few tokens never reaches it.
+        square = torch.zeros(16, 16, device=device)
+        super().linear(square, square, square[0])
+        super().linear(square, square)
 
     def reserve(self, heads: int, kv_heads: int, head_dim: int) -> None:
         rows = self._split_thresholds[kv_heads] = attention.split_threshold(kv_heads, self._capture_sizes)

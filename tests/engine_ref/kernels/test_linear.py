@@ -1,10 +1,13 @@
+import subprocess
+import sys
+
 import pytest
 import torch
 
 from engine_ref.kernels import Norm, select_kernels
 
 linear = pytest.importorskip("engine_ref.kernels.fused.linear")
-needs_gpu = pytest.mark.skipif(not torch.cuda.is_available(), reason="too large for the interpreter")
+needs_gpu = pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a GPU")
 
 
 @pytest.mark.parametrize(
@@ -57,3 +60,19 @@ def test_selection(device):
         select_kernels("cpu", "triton")
     with pytest.raises(ValueError, match="choose torch or triton"):
         select_kernels(device, "cutlass")
+
+
+FIRST_USE_IN_A_CAPTURE = """
+import torch
+from engine_ref.kernels import select_kernels
+kernels, x = select_kernels("cuda"), torch.ones(64, 64, dtype=torch.bfloat16, device="cuda")
+with torch.cuda.graph(graph := torch.cuda.CUDAGraph()):
+    y = kernels.linear(x, x, x[0]) + kernels.linear(x, x)
+graph.replay()
+assert (y == 129).all()
+"""
+
+
+@needs_gpu
+def test_a_process_can_capture_its_first_large_product():
+    subprocess.run([sys.executable, "-c", FIRST_USE_IN_A_CAPTURE], check=True, timeout=120)
