@@ -60,6 +60,7 @@ class GraphPlan:
     caveats: tuple[str, ...] = ()
     name: str = ""
     release: str = ""
+    role: str | None = None
     config: Mapping[str, Any] = field(default_factory=dict, repr=False, compare=False)
     """The resolved config with the start-up overrides applied, such as AUTO becoming SA."""
 
@@ -76,7 +77,8 @@ class GraphPlan:
         if not self.draft_len_schedule:
             return self.max_draft_len
         bound = min((bound for bound in self.draft_len_schedule if bound >= rows), default=None)
-        return 0 if bound is None else self.draft_len_schedule[bound]
+        # Vanilla MTP lowers max_draft_len to its layer count after the schedule was checked against it.
+        return 0 if bound is None else min(self.draft_len_schedule[bound], self.max_draft_len)
 
     def route(self, rows: int, needs: Variant = Variant.GREEDY) -> Route:
         """The route of a decode-only batch."""
