@@ -60,7 +60,7 @@ def _token_budget(settings: Mapping[str, Any], token_bytes: int, group: ProcessG
         limits.append(settings["max_gpu_total_bytes"] // token_bytes)
     if group.device.type == "cuda":
         torch.cuda.empty_cache()
-        share = (settings["free_gpu_memory_fraction"] or 0.9) / group.ranks_per_device
+        share = settings["free_gpu_memory_fraction"] / group.ranks_per_device
         limits.append(int(torch.cuda.mem_get_info(group.device)[0] * share) // token_bytes)
     return min(limits, default=CPU_CACHE_BYTES // token_bytes)
 

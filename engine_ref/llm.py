@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 from random import Random
+from typing import cast
 
 import torch
 from tokenizers import Tokenizer
@@ -59,12 +60,13 @@ class LLM:
 
     def generate(
         self,
-        prompts: str | Sequence[Prompt],
+        prompts: Prompt | Sequence[Prompt],
         params: SamplingParams | Sequence[SamplingParams] | None = None,
         system_prompt: Prompt = (),
     ) -> list[RequestOutput]:
         """An output for each prompt, in order. `params` may be one for all, or one for each."""
-        prompts = [prompts] if isinstance(prompts, str) else prompts
+        single = isinstance(prompts, str) or (prompts and are_token_ids(prompts))
+        prompts = cast(Sequence[Prompt], [prompts] if single else prompts)
         each = params if isinstance(params, Sequence) else [params] * len(prompts)
         if len(each) != len(prompts):
             raise ValueError(f"there are {len(prompts)} prompts and {len(each)} SamplingParams")

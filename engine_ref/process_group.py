@@ -35,7 +35,8 @@ class ProcessGroup:
         if int(os.environ.get("WORLD_SIZE", 1)) > 1 and not dist.is_initialized():
             own_gpu = self.device.type == "cuda" and self.ranks_per_device == 1
             dist.init_process_group("cpu:gloo,cuda:nccl" if own_gpu else "gloo")
-            atexit.register(lambda: dist.is_initialized() and dist.destroy_process_group())
+            if not own_gpu:  # NCCL's teardown would wait for every graph that holds its kernels
+                atexit.register(lambda: dist.is_initialized() and dist.destroy_process_group())
         self.rank, self.size = (dist.get_rank(), dist.get_world_size()) if dist.is_initialized() else (0, 1)
         self.capturable = self.size == 1 or "nccl" in dist.get_backend()
         """Whether a CUDA graph can hold the collectives."""

@@ -7,17 +7,17 @@ from typing import Literal
 
 from cgconfig.graphs.variants import Variant, classify_request
 
-LARGE = 1e30  # well inside float32
+LARGE = 1e6  # beyond any use, and small enough that no logit overflows
 RANGES: dict[str, tuple[type, float, float, str]] = {
     "max_tokens": (Integral, 1, float("inf"), "a positive integer"),
-    "temperature": (Real, 0, LARGE, "a finite number from 0 up"),
+    "temperature": (Real, 0, LARGE, "a number from 0 to 1e6"),
     "top_k": (Integral, 0, 2**31 - 1, "an integer from 0 to 2**31 - 1"),
     "top_p": (Real, 0, 1, "a number from 0 to 1"),
     "min_p": (Real, 0, 1, "a number from 0 to 1"),
     "seed": (Integral, -(2**63), 2**64 - 1, "a 64-bit integer"),
-    "repetition_penalty": (Real, 1 / LARGE, LARGE, "a finite number above 0"),
-    "presence_penalty": (Real, -LARGE, LARGE, "a finite number"),
-    "frequency_penalty": (Real, -LARGE, LARGE, "a finite number"),
+    "repetition_penalty": (Real, 1 / LARGE, LARGE, "a number from 1e-6 to 1e6"),
+    "presence_penalty": (Real, -LARGE, LARGE, "a number from -1e6 to 1e6"),
+    "frequency_penalty": (Real, -LARGE, LARGE, "a number from -1e6 to 1e6"),
 }
 
 

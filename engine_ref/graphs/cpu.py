@@ -68,6 +68,10 @@ class _Recorder(TorchDispatchMode):
         self.last_user: dict[int, int] = {}
         self._identity = object()
 
+    @classmethod
+    def _should_skip_dynamo(cls) -> bool:
+        return False  # nothing is compiled here, and guarding against the compiler would import it
+
     def __torch_dispatch__(self, func: Any, types: Any, args: Any = (), kwargs: Any = None) -> Any:
         if (name := func.overloadpacket.__name__) in HOST_DEPENDENT_OPS:
             raise RuntimeError(f"{name} needs the host, which a graph cannot wait for")

@@ -45,8 +45,10 @@ class GraphRunner:
         on_cpu = isinstance(self._backend, CpuBackend)
         deferred = on_cpu and not self._options.max_graph_nodes
         pages = self._layout.bucket_for(2) if on_cpu else self._layout.max_pages
-        for variant in () if on_cpu else self._plan.variants if self._plan.keys else ():
-            self._rehearse(self._step_for(GraphKey(self._plan.batch_sizes[0], variant), pages))
+        if not on_cpu:
+            for key in self._plan.keys:
+                if key.batch_size == self._plan.batch_sizes[0]:
+                    self._rehearse(self._step_for(key, pages))
         largest_first = sorted(self._plan.keys, reverse=True)  # the smaller graphs then fit in the pool as it is
         for done, key in enumerate(largest_first, start=1):
             self._planned[key] = self._step_for(key, pages)

@@ -43,7 +43,8 @@ class HeadDrafting(Speculative):
         self.run_heads(rows, drafts)
         if self._suffix_settings is not None and rows.step.draft_len:
             lengths, tokens = match_suffix(rows.history(), rows.lengths, rows.step.draft_len)
-            drafts.replace(lengths >= self._suffix_settings["threshold"], tokens)
+            matched = lengths >= self._suffix_settings["threshold"]
+            rows.write(drafts.positions[:, 1:], torch.where(matched, tokens, drafts.tokens()))
 
     def remember(self, rows: Rows, positions: Tensor, features: Tensor) -> None:
         self.store(rows.slots, positions, self.heads[0].project(features))

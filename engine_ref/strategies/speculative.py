@@ -37,13 +37,6 @@ class Drafts:
         self.rows.write(self.positions[:, index + 1, None], tokens)
         return tokens[:, 0]
 
-    def replace(self, chosen: Tensor, tokens: Tensor) -> None:
-        """Give the `chosen` rows drafts that were not drawn at all, and so have probability one."""
-        self.rows.write(self.positions[:, 1:], torch.where(chosen, tokens, self.tokens()))
-        for index, drawn in enumerate(self.probabilities):
-            certain = torch.zeros_like(drawn).scatter_(2, tokens[:, index, None, None].long(), 1.0)
-            self.probabilities[index] = torch.where(chosen[..., None], certain, drawn)
-
     def tokens(self) -> Tensor:
         return self.rows.read(self.positions[:, 1:]).long()
 

@@ -96,11 +96,16 @@
     - {key: tensor_parallel_size, when: <key> < 1, trips: {<key>: 0}}
     - {key: max_batch_size, when: <key> < 1, trips: {<key>: 0}}
     - {key: max_seq_len, when: <key> < 2, trips: {<key>: 1}}
-    - key: max_num_tokens
-      when: <key> < tokens_per_request
-      trips: {<key>: 3, speculative_config: {decoding_type: SA, max_draft_len: 3}}
+    - {key: max_num_tokens, when: <key> < 1, trips: {<key>: 0}}
     - {key: kv_cache_config.tokens_per_block, when: <key> < 1, trips: {<key>: 0}}
+    - key: max_num_tokens
+      phase: running
+      when: batch_limit < 1
+      message: a request needs {tokens_per_request} tokens a step, and the budget is {<key>}
+      help: Raise max_num_tokens, which is never above max_seq_len times max_batch_size, or draft fewer tokens.
+      trips: {<key>: 3, speculative_config: {decoding_type: SA, max_draft_len: 3}}
     - key: kv_cache_config.max_tokens
+      phase: running
       when: <key> < divide_up(2 * tokens_per_request, kv_cache_config.tokens_per_block) * kv_cache_config.tokens_per_block
       trips: {<key>: 31}
     - key: cuda_graph_config.batch_sizes

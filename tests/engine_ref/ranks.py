@@ -16,7 +16,7 @@ class Ranks:
     def __init__(self, size, logs=None):
         """With `logs`, each rank's standard error goes to a file in that folder."""
         context = multiprocessing.get_context("forkserver")
-        context.set_forkserver_preload([__name__, "torch._dynamo"])  # so that torch is imported once for all ranks
+        context.set_forkserver_preload([__name__])  # so that torch is imported once for all ranks
         with socket.create_server(("127.0.0.1", 0)) as probe:
             port = probe.getsockname()[1]
         self.size, self.pipes, self.processes = size, [], []

@@ -82,7 +82,7 @@ def test_the_iteration_log_has_each_steps_real_batch(setups, capsys):
 def test_generate_leaves_submitted_requests_to_step_and_reset_drops_them(setups):
     llm = setups["mtp_eagle"].start()
     short, _ = (llm.submit([4, 5], SamplingParams(max_tokens=count)) for count in (2, 80))
-    llm.generate([[6]], SamplingParams(max_tokens=12))
+    assert len(llm.generate([6, 7], SamplingParams(max_tokens=12))) == 1
     assert [output.request_id for output in llm.step()] == [short] and llm.busy
     llm.reset()
     assert not llm.busy

@@ -20,6 +20,7 @@ def refusal(start):
         ({"kv_cache_config": {"dtype": "fp8"}}, {}, "reference-setting"),
         ({"kv_cache_config": {"tokens_per_block": 0}}, {}, "reference-size"),
         ({"max_batch_size": 0}, {}, "reference-size"),
+        ({"kv_cache_config": {"max_tokens": 31}}, {}, "reference-size"),
         ({"max_seq_len": 0}, {}, "reference-size"),
         ({}, {"model_type": "gemma"}, "reference-model"),
     ],

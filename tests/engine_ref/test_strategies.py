@@ -59,6 +59,12 @@ def test_the_draft_length_follows_the_schedule(setups, strategy):
         assert llm.stats.accepted_length <= most
 
 
+def test_a_schedule_never_asks_for_more_drafts_than_vanilla_mtp_has_modules(setups):
+    llm = setups["mtp_vanilla"].speculating(max_draft_len=5, max_concurrency=2).start()
+    assert serve(llm, traffic()) == greedy_tokens(setups["mtp_vanilla"].model, traffic())
+    assert llm.plan.draft_len(1) == 3
+
+
 @pytest.mark.parametrize("strategy", ["mtp_eagle", "mtp_vanilla", "eagle3"])
 def test_fitted_heads_accept(setups, strategy):
     llm = setups[strategy].start(sizes=())
