@@ -12,13 +12,15 @@ import triton
 import triton.language as tl
 from torch import Tensor
 
-from engine_ref.kernels.fused.launch import await_inputs, launch
+from engine_ref.kernels.fused.launch import await_inputs, ceil_div, launch, power_of_two
 from engine_ref.kernels.types import TokenBatch
 
-MAX_SEGMENTS = 16
+MIN_SEGMENTS, MAX_SEGMENTS = 4, 16
 MAX_SPLIT_QUERY = 8
+MAX_SPLIT_HEADS = 512
+"""With more KV heads than this in a batch, the other rows keep the GPU busy while a long one finishes."""
 SPLIT_PROGRAMS = 1024
-"""What the 3D launch aims at: enough that one long row does not hold up the batch."""
+"""What the 3D launch aims at."""
 
 
 class Tile(NamedTuple):
@@ -31,12 +33,12 @@ class Tile(NamedTuple):
 
 def split_threshold(kv_heads: int, capture_sizes: Sequence[int]) -> int:
     """The largest batch that takes the 3D launch: the captured size nearest to the ideal, the smaller on a tie."""
-    ideal = SPLIT_PROGRAMS // (4 * kv_heads)
+    ideal = MAX_SPLIT_HEADS // kv_heads
     return min(sorted(capture_sizes), key=lambda size: abs(size - ideal), default=ideal)
 
 
 def count_segments(rows: int, kv_heads: int) -> int:
-    return min(max(int(triton.next_power_of_2(SPLIT_PROGRAMS // (rows * kv_heads))), 2), MAX_SEGMENTS)
+    return min(max(power_of_two(SPLIT_PROGRAMS // (rows * kv_heads)), MIN_SEGMENTS), MAX_SEGMENTS)
 
 
 def workspace_size(max_rows: int, heads: int, kv_heads: int, head_dim: int) -> int:
@@ -46,7 +48,7 @@ def workspace_size(max_rows: int, heads: int, kv_heads: int, head_dim: int) -> i
 
 
 def _padded(head_dim: int) -> int:
-    return max(int(triton.next_power_of_2(head_dim)), 16)
+    return max(power_of_two(head_dim), 16)
 
 
 def choose_tile(queries: int, head_bytes: int, programs: int) -> Tile:
@@ -55,7 +57,7 @@ def choose_tile(queries: int, head_bytes: int, programs: int) -> Tile:
     if queries > 64:
         return Tile(128, 64, 4, 3)
     # A program that has a multiprocessor to itself must hide the memory's latency with a deeper pipeline.
-    return Tile(max(triton.next_power_of_2(queries), 16), 64, 4, 5 if programs <= 128 else 3)
+    return Tile(max(power_of_two(queries), 16), 64, 4, 5 if programs <= 128 else 3)
 
 
 def paged_attention(q: Tensor, batch: TokenBatch, cache: Tensor, scale: float, workspace: Tensor | None) -> Tensor:
@@ -70,7 +72,7 @@ def paged_attention(q: Tensor, batch: TokenBatch, cache: Tensor, scale: float, w
     tile = choose_tile(queries, padded * q.element_size(), batch.rows * kv_heads * segments)
     starts = None if batch.query_starts is None else batch.query_starts.contiguous()
     launch(
-        _attend, (kv_heads * triton.cdiv(queries, tile.queries), batch.rows, segments),
+        _attend, (kv_heads * ceil_div(queries, tile.queries), batch.rows, segments),
         q.contiguous(), cache[0], cache[1], out if workspace is None else workspace, totals,
         batch.page_table, *batch.page_table.stride(), batch.kv_lens, batch.kv_lens.stride(0),
         starts, batch.longest_query, scale * math.log2(math.e),

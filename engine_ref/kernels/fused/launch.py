@@ -10,6 +10,16 @@ from torch import Tensor
 from triton.language.extra.cuda import gdc_launch_dependents, gdc_wait
 
 
+# Triton's own cdiv and next_power_of_2 take microseconds each, which an eager prefill pays in every layer.
+def ceil_div(size: int, block: int) -> int:
+    return -(-size // block)
+
+
+def power_of_two(size: int) -> int:
+    """The smallest that is at least `size`."""
+    return 1 << max(size - 1, 0).bit_length()
+
+
 @cache
 def _can_overlap(device: torch.device) -> bool:
     return device.type == "cuda" and torch.version.hip is None and torch.cuda.get_device_capability(device) >= (9, 0)

@@ -10,7 +10,7 @@ import triton
 import triton.language as tl
 from torch import Tensor
 
-from engine_ref.kernels.fused.launch import await_inputs, launch
+from engine_ref.kernels.fused.launch import await_inputs, ceil_div, launch, power_of_two
 from engine_ref.kernels.fused.pointwise import silu_times
 
 MAX_TOKENS = 32
@@ -40,9 +40,9 @@ def streaming_linear(x: Tensor, weight: Tensor, bias: Tensor | None, gated: bool
     out = x.new_empty(tokens, outputs // 2 if gated else outputs)
     tile = choose_tile(tokens, outputs, inputs)
     launch(
-        _linear, (triton.cdiv(outputs, tile.outputs),),
+        _linear, (ceil_div(outputs, tile.outputs),),
         x.contiguous(), weight, bias, None if residual is None else residual.contiguous(), out,
-        tokens, out.shape[1], inputs, gated, max(triton.next_power_of_2(tokens), 8), *tile, num_warps=tile.warps,
+        tokens, out.shape[1], inputs, gated, max(power_of_two(tokens), 8), *tile, num_warps=tile.warps,
     )  # fmt: skip
     return out
 

@@ -5,7 +5,7 @@ import triton
 import triton.language as tl
 from torch import Tensor
 
-from engine_ref.kernels.fused.launch import await_inputs, launch
+from engine_ref.kernels.fused.launch import await_inputs, ceil_div, launch, power_of_two
 from engine_ref.kernels.types import Norm, TokenBatch
 
 GATE_BLOCK = 1024
@@ -14,7 +14,7 @@ HEADS_PER_PROGRAM = 8
 
 def rms_norm(x: Tensor, norm: Norm) -> Tensor:
     x, size = x.contiguous(), x.shape[-1]
-    out, block = torch.empty_like(x), triton.next_power_of_2(size)
+    out, block = torch.empty_like(x), power_of_two(size)
     warps = min(max(block // 256, 1), 8)
     launch(_rms_norm, (x.numel() // size,), x, norm.weight, out, norm.eps, size, block, num_warps=warps)
     return out
@@ -35,9 +35,7 @@ def _rms_norm(
 
 def silu_gate(x: Tensor) -> Tensor:
     out = x.new_empty(x.shape[0], x.shape[1] // 2)
-    launch(
-        _silu_gate, (x.shape[0], triton.cdiv(out.shape[1], GATE_BLOCK)), x.contiguous(), out, out.shape[1], GATE_BLOCK
-    )
+    launch(_silu_gate, (x.shape[0], ceil_div(out.shape[1], GATE_BLOCK)), x.contiguous(), out, out.shape[1], GATE_BLOCK)
     return out
 
 
@@ -63,10 +61,10 @@ def rotate_and_store(
     q = qkv.new_empty(tokens, all_heads - 2 * kv_heads, head_dim)
     q_gain, k_gain, eps = (qk_norms[0].weight, qk_norms[1].weight, qk_norms[0].eps) if qk_norms else (None, None, 0.0)
     launch(
-        _rotate_and_store, (tokens, triton.cdiv(all_heads, HEADS_PER_PROGRAM)),
+        _rotate_and_store, (tokens, ceil_div(all_heads, HEADS_PER_PROGRAM)),
         qkv.contiguous(), q, cache[0], cache[1], frequencies, q_gain, k_gain, eps,
         batch.positions, batch.positions.stride(0), batch.slots, batch.slots.stride(0),
-        q.shape[1], kv_heads, head_dim // 2, triton.next_power_of_2(head_dim // 2), HEADS_PER_PROGRAM,
+        q.shape[1], kv_heads, head_dim // 2, power_of_two(head_dim // 2), HEADS_PER_PROGRAM,
     )  # fmt: skip
     return q
 

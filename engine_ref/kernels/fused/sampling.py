@@ -13,7 +13,7 @@ import triton.language as tl
 from torch import Tensor
 
 from engine_ref.kernels import noise
-from engine_ref.kernels.fused.launch import await_inputs, launch
+from engine_ref.kernels.fused.launch import await_inputs, ceil_div, launch, power_of_two
 from engine_ref.kernels.types import GREEDY_TEMPERATURE
 
 CHUNK = 4096
@@ -37,24 +37,24 @@ def best_tokens(
 ) -> tuple[Tensor, Tensor]:
     """Each row's best (score, id): under Gumbel noise if given a temperature."""
     rows, width = logits.shape
-    chunks = triton.cdiv(width, CHUNK)
+    chunks = ceil_div(width, CHUNK)
     chunk_scores, scores = (logits.new_empty(size, dtype=torch.float32) for size in (rows * chunks, rows))
     chunk_ids, ids = (logits.new_empty(size, dtype=torch.int64) for size in (rows * chunks, rows))
     settings = (None if tensor is None else tensor.contiguous() for tensor in (temperature, seeds, counters, cutoffs))
     partial = chunk_scores, chunk_ids
     launch(_best_of_chunk, (rows, chunks), logits.contiguous(), *settings, *partial, width, first_id, CHUNK)
-    launch(_best_of_row, (rows,), *partial, scores, ids, chunks, triton.next_power_of_2(chunks), num_warps=1)
+    launch(_best_of_row, (rows,), *partial, scores, ids, chunks, power_of_two(chunks), num_warps=1)
     return scores, ids
 
 
 def find_cutoffs(logits: Tensor, temperature: Tensor, top_k: Tensor, top_p: Tensor, min_p: Tensor) -> Tensor:
     logits, (rows, width) = logits.contiguous(), logits.shape
     settings = [tensor.contiguous() for tensor in (temperature, top_k, top_p)]
-    chunks, last_shift = triton.cdiv(width, CHUNK), 32 - SIGNIFICANT_BITS.get(logits.dtype, 32)
+    chunks, last_shift = ceil_div(width, CHUNK), 32 - SIGNIFICANT_BITS.get(logits.dtype, 32)
     peaks, _ = best_tokens(logits)
     cutoffs, goals, tallies = torch.empty_like(peaks), torch.empty_like(peaks), peaks.new_empty(rows, chunks, 16)
     prefixes, min_p = peaks.new_empty(rows, dtype=torch.int32), min_p.contiguous()
-    padded = triton.next_power_of_2(chunks)
+    padded = power_of_two(chunks)
     for by_mass in (False, True):
         for shift in range(28, last_shift - 1, -4):
             search = (*settings, peaks, cutoffs, prefixes, tallies, width, shift)

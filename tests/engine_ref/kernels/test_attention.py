@@ -67,7 +67,7 @@ def test_the_result_does_not_depend_on_the_run_or_on_the_workspace(fused, dtype)
 
 @pytest.mark.parametrize(
     ("kv_heads", "sizes", "threshold"),
-    [(8, [], 32), (8, [1, 8, 32, 40], 32), (8, [40, 24], 24), (8, [1, 36, 64], 36), (2, [1, 2, 4], 4)],
+    [(8, [], 64), (8, [1, 8, 64, 72], 64), (8, [72, 56], 56), (8, [1, 80, 128], 80), (2, [1, 2, 4], 4)],
 )
 def test_the_threshold_snaps_to_a_captured_size(kv_heads, sizes, threshold):
     assert attention.split_threshold(kv_heads, sizes) == threshold
@@ -80,6 +80,14 @@ def test_only_small_batches_of_short_queries_are_split(fused, device, rows, quer
     fused.workspace.zero_()
     fused.attend(*scattered([queries] * rows, [20] * rows, 2, 1, 80, torch.float32), 1.0)
     assert fused.workspace.any() == split
+
+
+@pytest.mark.skipif(not torch.cuda.is_available(), reason="too large for the interpreter")
+@pytest.mark.parametrize("rows", [9, 15, 20, 31, 64, 65])
+def test_every_segment_count_fits_the_workspace(plain, fused, dtype, assert_close, rows):
+    q, batch, cache = scattered([8] * rows, torch.randint(8, 600, (rows,)).tolist(), 16, 8, 80, dtype)
+    fused.reserve(16, 8, 80)
+    assert_close(fused.attend(q, batch, cache, 0.1), plain.attend(q.float(), batch, cache.float(), 0.1))
 
 
 def test_models_share_the_largest_workspace(fused):
