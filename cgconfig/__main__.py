@@ -1,0 +1,3 @@
+from cgconfig.cli import main
+
+main()

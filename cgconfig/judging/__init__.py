@@ -1,0 +1,1 @@
+"""From a source to a report: merge the flags, judge each release, and place the findings."""

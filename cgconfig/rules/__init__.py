@@ -1,0 +1,1 @@
+"""Judging a config by the compiled rules."""

@@ -1,0 +1,1 @@
+"""From files and command lines to deployments, with the place of every value."""

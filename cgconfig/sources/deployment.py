@@ -1,0 +1,47 @@
+"""What every form of file is turned into."""
+
+from collections.abc import Mapping, Sequence
+from types import MappingProxyType
+from typing import Any, NamedTuple
+
+from cgconfig.keypaths import KeyPath
+from cgconfig.releases import Release
+from cgconfig.sources.located import Place
+
+
+class Worker(NamedTuple):
+    """The settings of one engine process, as written."""
+
+    values: dict[Any, Any]
+    name: str = ""
+    root_model: str = "ServeConfig"
+    prefix: KeyPath = ()
+    """The keys above `values` in the file."""
+    place: Place | None = None
+    """Where to point when a finding's key is not written."""
+    args: Sequence[str] | None = None
+    """The command line, if the file states it."""
+    facts: Mapping[str, Any] = MappingProxyType({})
+    inherited: frozenset[Any] = frozenset()
+    """The keys that are written at the top of the file rather than under `prefix`."""
+
+
+class Deployment(NamedTuple):
+    """Workers that run together, and so on one release."""
+
+    workers: tuple[Worker, ...]
+    name: str = ""
+    router: Worker | None = None
+    release: Release | None = None
+
+
+class FormError(Exception):
+    """A file is of a form that we read, but breaks that form's own rules."""
+
+    def __init__(self, message: str, help: str, place: Place | None) -> None:
+        super().__init__(message)
+        self.message, self.help, self.place = message, help, place
+
+
+class NotOurs(Exception):
+    """A file is of a form that we read, but holds no TensorRT-LLM config. The argument says why."""

@@ -1,0 +1,1 @@
+"""The fields of each release, and whether a config fits them."""

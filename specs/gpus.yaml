@@ -1,0 +1,11 @@
+# Compute capability (SM), and the words in a GPU's name that imply it.
+70: [V100]
+75: [T4]
+80: [A100, A800, A30]
+86: [A10, A10G, A16, A40, A4000, A5000, A6000, "3090"]
+89: [L4, L20, L40, L40S, "4090"]
+90: [H100, H200, H800, H20, GH200]
+100: [B100, B200, GB200]
+103: [B300, GB300]
+120: ["5090", RTXPRO6000]
+121: [GB10]
