@@ -27,6 +27,8 @@ from engine_ref.process_group import ProcessGroup
 from engine_ref.reporting import Reporter, Stats, log
 
 Config = Mapping[str, Any] | str | Path
+# No flags, and no settings file or ignore comment that could hide a rule.
+AS_THE_ENGINE: dict[str, Any] = {"args": [], "engine": "reference", "isolated": True}
 
 
 class Loader:
@@ -44,7 +46,7 @@ class Loader:
         for finding in self._judge(self.checkpoint.folder).findings:
             if finding.severity == "warning":
                 log.info("Advice: %s [%s]", finding.message, finding.rule)
-        self.plan = cgconfig.plan(config, args=[], engine="reference", model=self.checkpoint.folder)
+        self.plan = cgconfig.plan(config, model=self.checkpoint.folder, **AS_THE_ENGINE)
         self.checkpoint.dummy = _is_dummy(self.plan.config["load_format"])
 
     def judge_capture(self, stats: Stats) -> None:
@@ -95,7 +97,7 @@ class Loader:
 
     def _judge(self, model: Path | None, **facts: int) -> cgconfig.Report:
         facts["engine.ranks"] = self._group.size
-        report = cgconfig.validate(self._config, args=[], engine="reference", model=model, facts=facts)
+        report = cgconfig.validate(self._config, model=model, facts=facts, **AS_THE_ENGINE)
         report.raise_for_errors()
         return report
 

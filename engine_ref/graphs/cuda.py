@@ -5,6 +5,7 @@ import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext, suppress
 from functools import partial
+from types import SimpleNamespace
 
 import torch
 from cuda.bindings import runtime
@@ -44,7 +45,7 @@ class CudaBackend:
 
         def cut(collective: Collective, *tensors: Tensor) -> None:
             self._end(chain)
-            chain.links.append(partial(collective, *tensors))
+            chain.links.append(partial(collective, *map(_unowned, tensors)))
             self._begin(chain)
 
         cutting = nullcontext() if self._group.capturable else self._group.diverted(cut)
@@ -84,6 +85,13 @@ class CudaBackend:
             torch.zeros(1, device=self._device)
             reset.capture_end()
         self._pool = torch.cuda.graph_pool_handle()
+
+
+def _unowned(tensor: Tensor) -> Tensor:
+    """A contiguous tensor by its address alone, as a graph knows it. Owning it would stop the pool from reusing it."""
+    layout = {"shape": (tensor.nbytes,), "typestr": "|u1", "data": (tensor.data_ptr(), False), "version": 2}
+    memory = torch.as_tensor(SimpleNamespace(__cuda_array_interface__=layout), device=tensor.device)
+    return memory.view(tensor.dtype).view(tensor.shape)
 
 
 @contextmanager

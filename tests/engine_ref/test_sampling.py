@@ -31,7 +31,9 @@ REJECTION = {"use_rejection_sampling": True}
 def test_sampled_output_has_the_targets_distribution(setups, strategy, settings):
     setup = setups[strategy].speculating(**settings) if settings else setups[strategy]
     llm, prompt = setup.start(sizes=[250], max_batch_size=250, max_seq_len=8), [9, 4]
-    params = [SamplingParams(max_tokens=3, temperature=1.5, top_k=3, seed=seed) for seed in range(1000)]
+    params = [
+        SamplingParams(max_tokens=3, temperature=1.5, top_k=3, seed=seed) for seed in range(6000 if settings else 2000)
+    ]
     samples = tokens_of(llm.generate([prompt] * len(params), params))
     assert_distribution(setup.model, prompt, samples, temperature=1.5, top_k=3)
     assert llm.stats.steps_replayed and not llm.stats.steps_eager

@@ -4,6 +4,7 @@ import pytest
 import torch
 
 from engine_ref import SamplingParams
+from engine_ref.strategies.speculative import Drafts
 from engine_ref.strategies.suffix import match_suffix
 from tests.engine_ref.checkpoints import mtp_forward, target_forward
 from tests.engine_ref.serving import (
@@ -80,31 +81,35 @@ def test_a_model_that_drafts_for_itself_is_always_accepted(setups, sampling):
     assert llm.stats.accepted_length == 4
 
 
-def recomputed_mtp_steps(model, prompt, count):
-    """How many steps MTP takes when every draft is recomputed from the whole text, with no cache."""
+def recomputed_mtp_state(model, text, drafts):
+    """The state that the next draft is picked from, recomputed from the whole text with no cache."""
     config, tensors = weights_of(model)
-    text, length, steps = [*prompt, *greedy(model, prompt, count + 3)], len(prompt) + 1, 0
-    while length < len(prompt) + count:
-        tokens = text[:length]
-        states = target_forward(config, tensors, torch.tensor([tokens[:-1]]))[1][-1]
-        for depth in range(3):
-            module = depth % config["num_nextn_predict_layers"]
-            logits, outputs = mtp_forward(config, tensors, module, states, torch.tensor([tokens[1:]]))
-            tokens.append(int(logits[0, -1].argmax()))
-            states = torch.cat([states, outputs[:, -1:]], dim=1)
-            if tokens[-1] != text[len(tokens) - 1]:
-                tokens.pop()
-                break
-        length, steps = len(tokens) + 1, steps + 1
-    return steps
+    states = target_forward(config, tensors, torch.tensor([text[:-1]]))[1][-1]
+    for depth in range(len(drafts) + 1):
+        module, tokens = depth % config["num_nextn_predict_layers"], torch.tensor([text[1:] + drafts[:depth]])
+        states = torch.cat([states, mtp_forward(config, tensors, module, states, tokens)[1][:, -1:]], dim=1)
+    return states[0, -1]
 
 
 @pytest.mark.parametrize("strategy", ["mtp_eagle", "mtp_vanilla"])
-def test_mtp_keeps_its_state_aligned_as_requests_come_and_go(setups, strategy):
-    model, llm = setups[strategy].model, setups[strategy].start(max_batch_size=3)
-    serve(llm, traffic())
-    steps = [recomputed_mtp_steps(model, prompt, params.max_tokens) for _, prompt, params in traffic()]
-    assert llm.stats.speculative_rows == sum(steps)
+def test_mtp_drafts_from_the_right_state_whatever_came_before(setups, strategy, monkeypatch):
+    """Requests leave and take over slots, prompts are chunked, and a system prompt ends on a page boundary."""
+    pick, errors = Drafts.pick, []
+
+    def checked(drafts, index, model, hidden):
+        for history, (newest,), state in zip(
+            drafts.rows.history().tolist(), drafts.rows.lengths.tolist(), hidden.cpu(), strict=True
+        ):
+            text, drafted = history[: newest + 1], history[newest + 1 :][:index]
+            errors.append(float((state - recomputed_mtp_state(setups[strategy].model, text, drafted)).abs().max()))
+        return pick(drafts, index, model, hidden)
+
+    monkeypatch.setattr(Drafts, "pick", checked)
+    llm = setups[strategy].start(sizes=(), max_batch_size=3, max_num_tokens=12, enable_chunked_prefill=True)
+    params = [SamplingParams(max_tokens=count, temperature=1.0, seed=0) for count in (14, 4, 9, 7, 5)]
+    for system_prompt in (), range(16):
+        llm.generate(prompts(5), params, system_prompt)
+    assert llm.stats.system_prompt_hits == 4 and len(errors) > 60 and max(errors) < 1e-3
 
 
 def test_suffix_matching_equals_a_brute_force_search():
