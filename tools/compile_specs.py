@@ -14,5 +14,4 @@ if __name__ == "__main__":
         compiled = compile_specs(ROOT / "specs")
     except SpecError as error:
         sys.exit(f"error: {error}")
-    drift = write_or_check(ROOT / "cgconfig" / "compiled", compiled, check="--check" in sys.argv)
-    sys.exit("\n".join(drift) or None)
+    sys.exit("\n".join(write_or_check(ROOT / "cgconfig" / "compiled", compiled, "--check" in sys.argv)) or None)

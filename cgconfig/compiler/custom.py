@@ -16,7 +16,7 @@ MOST_RULES = 2000
 
 
 @cache
-def _compiler() -> RuleCompiler:
+def builtin_compiler() -> RuleCompiler:
     general = catalog.load("general")
     return RuleCompiler([table(name) for name in general["tables"]], general["facts"] | general["terms"])
 
@@ -42,4 +42,4 @@ def compile_rule_file(path: str) -> list[Record]:
             )
         if record.id in catalog.load("general")["rule_ids"]:
             raise SpecError(f"{path}: {record.id} is the id of a built-in rule")
-    return [_compiler().step(record, path) | {"file": path} for record in records]
+    return [builtin_compiler().step(record, path) | {"file": path} for record in records]

@@ -20,7 +20,7 @@ def manifest_files() -> dict[str, str]:
     rows = []
     for path in sorted(policies):
         policy = "|".join(sorted(policies[path]))
-        row = {"path": path, "capture_policy": policy}
+        row: dict[str, Any] = {"path": path, "capture_policy": policy}
         row["kind"] = "categorical" if any(word in policy for word in _CATEGORICAL) else "value"
         rows.append(row | ({"allowed_values": allowed[path]} if allowed[path] else {}))
     return {"llm_args_golden_manifest.json": json.dumps({"TorchLlmArgs": rows}, indent=2, sort_keys=True) + "\n"}
@@ -33,17 +33,13 @@ def _collected(fields: Table, model: str, prefix: str, wrapper: str) -> Iterator
         policies = _policies(field["type"], field)
         if policies - {"none"}:
             listed = any(word in policy for policy in policies for word in _CATEGORICAL[:2])
-            values = [*field.get("telemetry", ()), *(_values(field) if listed else ())]
+            values = [*field.get("telemetry", ()), *(field["values"] if listed else ())]
             yield prefix + name, {wrapper.format("|".join(sorted(policies)))} if wrapper != "{}" else policies, values
         for inner in sorted(models_in(field["type"])):
             yield from _collected(fields, inner, f"{prefix}{name}.", wrapper)
         for option in field["type"]:
             for inner in models_in(option[1]) if option[0] == "list" else ():
                 yield from _collected(fields, inner, f"{prefix}{name}.", wrapper.format("list[{}]"))
-
-
-def _values(field: Record) -> list[Any]:
-    return list(field["values"])
 
 
 def _policies(type_: Type, field: Record) -> set[str]:

@@ -10,7 +10,7 @@ from cgconfig.judging.placing import Placer
 from cgconfig.judging.settings import NO_SETTINGS, Settings
 from cgconfig.judging.suppression import Suppressions
 from cgconfig.judging.verdict import Judge, Verdict
-from cgconfig.sources.deployment import Deployment, FormError, NotOurs
+from cgconfig.sources.deployment import Deployment, NotOurs
 from cgconfig.sources.forms import FORMS, deployments_in, disaggregated, serve
 from cgconfig.sources.located import Source
 from cgconfig.sources.placeholders import is_template
@@ -33,7 +33,7 @@ def check_mapping(mapping: Mapping[Any, Any], options: Options) -> Outcome:
         deployments = _deployments([plain_copy(mapping)], options, named=True)
     except NotOurs as reason:
         return _skipped(None, str(reason))
-    except (ReadError, FormError) as error:
+    except ReadError as error:
         return _refused(None, None, error)
     return _judged(None, None, deployments, options, NO_SETTINGS)
 
@@ -54,10 +54,10 @@ def check_bytes(data: bytes, file: str, options: Options, settings: Settings, na
         deployments = _deployments(read(source), options, named)
     except NotOurs as reason:
         return _skipped(file, str(reason))
-    except (ReadError, FormError) as error:
+    except ReadError as error:
         if not source.documents and is_template(text):
             return _skipped(file, "an unrendered template")
-        if named or source.inner or isinstance(error, FormError) or _is_ours(text):
+        if named or source.documents or _is_ours(text):
             return _refused(file, source, error)
         return _skipped(file, _UNRELATED)
     return _judged(file, source, deployments, options, settings)
@@ -82,8 +82,8 @@ def _skipped(file: str | None, reason: str) -> Outcome:
     return Outcome(Report(skipped=(Skipped(file, reason),)))
 
 
-def _refused(file: str | None, source: Source | None, error: ReadError | FormError) -> Outcome:
-    hit = Hit("invalid-yaml" if isinstance(error, ReadError) else "invalid-recipe", error.message, error.help)
+def _refused(file: str | None, source: Source | None, error: ReadError) -> Outcome:
+    hit = Hit(error.rule, error.message, error.help)
     finding = Placer(file, source).at(hit, [(error.place, "")] if error.place else [])
     return Outcome(Report((finding,), (Checked(file, "", None),)))
 

@@ -36,6 +36,10 @@ class Placer:
             written = depth == len(key_path)
             if place and (written or index == 0) and place not in labels:
                 remark = "" if index == 0 or first is None else "together with this"
+                if key_path in owner.merged.origins and lookup(owner.merged.values, key_path) != lookup(
+                    owner.worker.values, key_path
+                ):
+                    remark = "overruled"
                 first = first or place
                 labels[place] = self._label(place, remark if written else f"{key_path[-1]} is not set here")
             for origin_path, flag in owner.merged.origins.items():

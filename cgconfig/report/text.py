@@ -12,6 +12,7 @@ from cgconfig.wording import count, names, printable
 _COLOURS = {Severity.ERROR: "red", Severity.WARNING: "yellow", Severity.NOTE: "cyan"}
 _FILES_BEFORE_GROUPING = 3
 
+NOT_THE_ENGINES = ("no-config", "not-checked", "input-too-large", "invalid-recipe", "size-beyond-limit")
 WHEN_IT_FAILS = {
     Stage.ARGUMENTS: "as it reads its arguments",
     Stage.STARTUP: "at start-up on the GPU machine, before the weights load",
@@ -76,7 +77,7 @@ def _full(group: list[Finding]) -> Iterator[str]:
         yield f"{style(str(label.line or '$').rjust(len(margin)), fg='blue')} {bar} {printable(label.text)}"
         underline = _underline(label, "^" if primary else "-")
         yield f"{margin} {bar} {style(underline, fg=_COLOURS[finding.severity] if primary else 'blue')}"
-    if finding.severity is Severity.ERROR and finding.rule != "no-config":
+    if finding.severity is Severity.ERROR and finding.rule not in NOT_THE_ENGINES:
         yield f"{margin} = the engine would fail {WHEN_IT_FAILS[finding.stage]}"
     if finding.help:
         yield f"{margin} = {style('help', bold=True)}: {printable(finding.help)}"

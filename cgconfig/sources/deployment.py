@@ -35,13 +35,5 @@ class Deployment(NamedTuple):
     release: Release | None = None
 
 
-class FormError(Exception):
-    """A file is of a form that we read, but breaks that form's own rules."""
-
-    def __init__(self, message: str, help: str, place: Place | None) -> None:
-        super().__init__(message)
-        self.message, self.help, self.place = message, help, place
-
-
 class NotOurs(Exception):
     """A file is of a form that we read, but holds no TensorRT-LLM config. The argument says why."""

@@ -31,14 +31,20 @@ _constructor = yaml.constructor.SafeConstructor()
 
 
 class ReadError(Exception):
+    rule = "invalid-yaml"
+
     def __init__(self, message: str, help: str, place: Place | None = None) -> None:
         super().__init__(message)
         self.message, self.help, self.place = message, help, place
 
 
+class TooLarge(ReadError):
+    rule = "input-too-large"
+
+
 def decode(data: bytes) -> str:
     if len(data) > limits.FILE_BYTES:
-        raise ReadError(f"the file is larger than {limits.FILE_BYTES >> 20} MiB", "Check that this is the right file.")
+        raise TooLarge(f"the file is larger than {limits.FILE_BYTES >> 20} MiB", "Check that this is the right file.")
     try:
         return data.decode("utf-8-sig")
     except UnicodeDecodeError as error:
@@ -85,8 +91,8 @@ def _plain_scalar(text: str) -> Any:
     return _construct(_resolver.resolve(yaml.ScalarNode, text, (True, False)), text)
 
 
-def _refuse(source: Source, event: Any, message: str, help: str) -> ReadError:
-    return ReadError(message, help, source.place(event.start_mark, event.end_mark))
+def _refuse(source: Source, event: Any, message: str, help: str, kind: type[ReadError] = ReadError) -> ReadError:
+    return kind(message, help, source.place(event.start_mark, event.end_mark))
 
 
 def _build(parser: Any, source: Source, hidden: bool, most_nodes: int) -> list[Any]:
@@ -143,7 +149,8 @@ def _build(parser: Any, source: Source, hidden: bool, most_nodes: int) -> list[A
             continue
 
         if nodes > most_nodes:
-            raise _refuse(source, event, f"the YAML expands to more than {most_nodes:,} values", "Use fewer aliases.")
+            message = f"the YAML holds more than {most_nodes:,} values, counting what its aliases stand for"
+            raise _refuse(source, event, message, "Check that this is the right file.", TooLarge)
         if anchor:
             if anchor in anchors:
                 raise _refuse(source, first, "this anchor's name is already taken", "Rename one of the two.")
@@ -182,7 +189,7 @@ def _unreadable(source: Source, event: Any) -> ReadError:
 
 
 def _too_deep(source: Source, event: Any) -> ReadError:
-    return _refuse(source, event, f"the YAML is nested more than {limits.DEPTH} deep", "Check the brackets.")
+    return _refuse(source, event, f"the YAML is nested more than {limits.DEPTH} deep", "Check the brackets.", TooLarge)
 
 
 def _merge(mapping: LocatedDict, merged: Any, source: Source, event: Any) -> None:

@@ -122,7 +122,7 @@ class Misfits:
             return self.hits.append(retired)
         shown = "this value" if is_secret(path) and value is not None else mask_text(show(value))
         shown = f'"{shown}"' if isinstance(value, str) and not is_secret(path) else shown
-        message = f"{path[-1]} {'cannot hold' if item else 'cannot be'} {shown}"
+        message = f"{dotted(path[-2:])} {'cannot hold' if item else 'cannot be'} {shown}"
         help = f"Write {describe(field)}."
         choices = field.get("values", ())
         if isinstance(value, bool) and (word := next((c for c in choices if c in _BOOLEAN_WORDS), None)):

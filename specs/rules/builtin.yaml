@@ -3,9 +3,16 @@
 - id: invalid-yaml
   severity: error
   builtin: true
-  message: The engine's loader cannot read the file, or it is past one of cgconfig's limits
+  message: The engine's loader cannot read the file
   trips: {with: {text: "max_batch_size: [8\n"}}
   passes: {with: {text: "max_batch_size: 8\n"}}
+
+- id: input-too-large
+  severity: error
+  builtin: true
+  message: The file is past one of cgconfig's limits of size, nesting or alias expansion
+  trips: {with: {text: "model_kwargs: {a: [[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]}\n"}}
+  passes: {with: {text: "model_kwargs: {a: [[]]}\n"}}
 
 - id: duplicate-key
   severity: warning

@@ -91,7 +91,7 @@
   at: [cuda_graph_config.batch_sizes, max_batch_size]
   message: >-
     no graph is captured for {names(outside(cuda_graph_config.batch_sizes, graph_sizes))},
-    since batches hold 1 to {batch_limit} requests
+    since a batch holds at most {count(batch_limit, "request")}
   help: Remove those sizes. They cost nothing, but mislead.
   base: {cuda_graph_config: {enable_padding: true, batch_sizes: [1, 4, 64]}}
   trips: {max_batch_size: 4}

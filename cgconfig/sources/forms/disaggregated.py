@@ -8,7 +8,7 @@ from cgconfig.sources.located import adopt, copy_of, discard, place_of
 
 ROLES = {"context_servers": "prefill", "generation_servers": "decode"}
 MARKERS = tuple(ROLES)
-_ROUTING_KEYS = {"num_instances", "urls", "router", "internal_request_auth_key", "model", "backend"}
+ROUTING_KEYS = {"num_instances", "urls", "router", "internal_request_auth_key", "model", "backend"}
 
 
 def deployments(documents: list[Any]) -> list[Deployment] | None:
@@ -33,7 +33,7 @@ def _worker(top: dict[Any, Any], inherited: dict[Any, Any], key: str) -> Worker:
     values = copy_of(inherited)
     for name, value in own.items():
         adopt(values, name, value, own, name)
-    routed_only = not written or own.get("num_instances") == 0 or _ROUTING_KEYS.issuperset(values)
+    routed_only = not written or own.get("num_instances") == 0 or ROUTING_KEYS.issuperset(values)
     return Worker(
         values,
         name=key,

@@ -4,8 +4,12 @@ from collections.abc import Iterator
 from typing import Any
 
 from cgconfig import limits
-from cgconfig.sources.deployment import FormError
 from cgconfig.sources.located import adopt, copy_of, discard, place_of
+from cgconfig.sources.yaml_reader import ReadError, TooLarge
+
+
+class RecipeError(ReadError):
+    rule = "invalid-recipe"
 
 
 def expand(document: dict[Any, Any]) -> list[tuple[str, dict[Any, Any]]]:
@@ -19,7 +23,7 @@ def expand(document: dict[Any, Any]) -> list[tuple[str, dict[Any, Any]]]:
     }
     if sum(lengths.values()) > limits.RECIPE_VARIANTS:
         message = f"the recipe has more than {limits.RECIPE_VARIANTS:,} variants"
-        raise FormError(
+        raise TooLarge(
             message, "Split it into several files.", place_of(document, max(lengths, key=lengths.__getitem__))
         )
     variants = [
@@ -44,7 +48,7 @@ def _zip_length(document: dict[Any, Any], name: str) -> int:
     lengths = set(_list_lengths(document[name])) - {1}  # a list of one item serves every variant
     if len(lengths) > 1 or 0 in lengths:
         message = f"the lists of {name} cannot be zipped: their lengths are {sorted(lengths)}"
-        raise FormError(message, "Give every list the same number of items, or one.", place_of(document, name))
+        raise RecipeError(message, "Give every list the same number of items, or one.", place_of(document, name))
     return max(lengths, default=1)
 
 

@@ -64,13 +64,18 @@ def _facts(recipe: dict[Any, Any], stated: dict[str, Any]) -> dict[str, Any]:
     nodes, workers = whole_number(stated["nodes"]), whole_number(stated["workers"])
     per_node = whole_number(lookup(recipe, ("resources", "gpus_per_node")))
     shared_out = nodes * per_node // workers if nodes and per_node and workers else None
-    concurrencies = re.findall(r"\d{1,9}", str(lookup(recipe, ("benchmark", "concurrencies"))))
+    concurrencies = re.findall(r"\d{1,9}", str(_workload(recipe, "concurrencies", "CONC")))
     facts = {
         "launch.workers": workers,
         "launch.gpus": whole_number(stated["gpus"]) if stated["gpus"] is not None else shared_out,
-        "launch.prompt_length": whole_number(lookup(recipe, ("benchmark", "isl"))),
+        "launch.prompt_length": whole_number(_workload(recipe, "isl", "ISL")),
         "launch.concurrency": max(map(int, concurrencies), default=None),
         "launch.env": environment(recipe.get("environment")) | environment(stated["env"]),
         **gpu_facts(str(lookup(recipe, ("resources", "gpu_type")))),
     }
     return {name: value for name, value in facts.items() if value}
+
+
+def _workload(recipe: dict[Any, Any], key: str, variable: str) -> Any:
+    """A custom benchmark gets its workload through the environment."""
+    return lookup(recipe, ("benchmark", key)) or lookup(recipe, ("benchmark", "env", variable))
