@@ -1,3 +1,16 @@
-from cgconfig.cli import main
+import gc
 
-main()
+
+def run() -> None:
+    # A run is short and keeps nearly all that it allocates. Collecting as usual would take a fifth of its time.
+    gc.set_threshold(100_000)
+    from cgconfig.cli import main
+
+    try:
+        main()
+    finally:
+        gc.freeze()  # spares the collection at exit
+
+
+if __name__ == "__main__":
+    run()

@@ -63,6 +63,12 @@ moe_tp: {value: moe_ranks // (moe_ep * moe_cluster) if moe_tp_unset else moe_ten
 dynamic_eplb: {is: moe_config.load_balancer.mode == "per_layer_dynamic"}
 expert_dwdp: {is: dwdp_config is not None and dwdp_config.enable_experts != False}
 
+# Marlin unpacks NVFP4 weights on older GPUs.
+least_sm_for_checkpoint:
+  value: >-
+    100 if is_word(checkpoint.quantization, "NVFP4") and moe_config.backend != "MARLIN"
+    and "marlin" not in nvfp4_gemm_config.allowed_backends
+    else 89 if starts_with(upper(checkpoint.quantization), "FP8") else 0
 prefill_graphs: {is: 'prefill_cuda_graph_backend in ("piecewise", "breakable")'}
 transceiver: {is: cache_transceiver_config.backend is not None}
 backend_is_not_nixl: {is: 'cache_transceiver_config.backend in ("UCX", "MPI", "MOONCAKE")'}

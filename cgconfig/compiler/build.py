@@ -60,7 +60,6 @@ def compile_specs(folder: Path) -> dict[str, str]:
     compiled["retired"] = [_retired(record, rules) for record in load("retired.yaml", list[RetiredRecord])]
     compiled["manual"] = {
         "records": [_manual_entry(record, name, rules) for name, record in in_order],
-        "terms": {name: term.condition or term.value for name, term in terms.items()},
         "facts": {name: fact.doc for name, fact in facts.items()},
     }
 

@@ -13,7 +13,7 @@ from cgconfig.surface.suggestions import nearest
 
 LONGEST_EXPRESSION = 2000
 PATH_FUNCTIONS = ("written", "given", "left_blank", "default", "choices")
-_ORDERINGS = {ast.Lt: "_lt", ast.LtE: "_le", ast.Gt: "_gt", ast.GtE: "_ge"}
+_ORDERINGS = {ast.Lt: ("_lt", "<"), ast.LtE: ("_le", "<="), ast.Gt: ("_gt", ">"), ast.GtE: ("_ge", ">=")}
 _EQUALITIES = {ast.Eq: "==", ast.NotEq: "!=", ast.Is: "is", ast.IsNot: "is not"}
 _ARITHMETIC = {
     ast.Add: "_add",
@@ -142,7 +142,9 @@ class Translator:
 
 def _compare(left: Expression, operator: ast.cmpop, right: Expression) -> Expression:
     if type(operator) in _ORDERINGS:
-        return f"{_ORDERINGS[type(operator)]}({left}, {right})"
+        function, symbol = _ORDERINGS[type(operator)]
+        inline = f"((x := {left}) is not None and x {symbol} {right})"
+        return inline if right.isdecimal() else f"{function}({left}, {right})"
     if isinstance(operator, ast.Is | ast.IsNot) and right not in ("None", "True", "False"):
         raise SpecError("`is` compares only with None, True or False")
     if type(operator) in _EQUALITIES:

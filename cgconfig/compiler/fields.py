@@ -79,8 +79,8 @@ class FieldCompiler:
         if unknown := set(models_in(field["type"])) - set(self.models):
             raise SpecError(f"no model is called {unknown.pop()}")
         field["type"] = [option for option in field["type"] if option[0] != "model" or option[1] in present]
-        if models_in(field["type"]) and "default" not in field:
-            field["rare"] = True
+        if models_in(field["type"]):
+            field["section"] = True
 
 
 def _widen(newer: Record, older: Record) -> Record:

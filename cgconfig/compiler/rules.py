@@ -1,16 +1,14 @@
 """Rule records as the steps that `rules.run` goes through."""
 
-import ast
 from collections.abc import Iterable
 from typing import Any
 
 from cgconfig.catalog import Record
 from cgconfig.compiler.expressions import Translator, name_of, parse
+from cgconfig.compiler.guards import Guards
 from cgconfig.compiler.records import PHASES, FixRecord, RuleRecord, SpecError, TermRecord
 from cgconfig.findings import Stage
 from cgconfig.keypaths import dotted
-from cgconfig.rules.evaluate import Undecided, holds
-from cgconfig.rules.scope import Scope
 from cgconfig.surface.table import Table
 
 _ROOTS = {"worker": "DisaggServerBlock", "router": "DisaggConfig"}
@@ -36,6 +34,7 @@ class RuleCompiler:
     def __init__(self, tables: list[Table], names: dict[str, Record]) -> None:
         """`names` holds the facts, and the terms once they are compiled."""
         self.tables, self.names = tables, names
+        self.guards = Guards(tables, names)
         self.releases = [table.name for table in tables if not table.name.endswith("rc")]
         self.paths = {
             about: {dotted(path) for table in tables for path, _ in table.walk(root)} for about, root in _ROOTS.items()
@@ -58,7 +57,7 @@ class RuleCompiler:
                 self.names[name] |= {"is": translator.condition(parse(term.condition))}
             else:
                 self.names[name] |= {"value": translator.value(term.value)}
-            self.names[name]["reads"] = sorted(translator.read)
+            self.names[name] |= {"reads": sorted(translator.read), "source": term.condition or term.value}
 
     def tables_of(self, record: RuleRecord) -> list[str]:
         return [
@@ -96,42 +95,13 @@ class RuleCompiler:
             ]
         if record.invalidates:
             step["invalidates"] = [translator.path(path) for path in record.invalidates]
-        if record.about != "pair" and (guard := self._guard(record, step["tables"])):
+        condition = parse(record.each or record.when or "True")
+        if record.about != "pair" and (
+            guard := self.guards.of(condition, _ROOTS[record.about], lambda: self.translator(record.about))
+        ):
             step["guard"] = sorted(guard)
         return step
 
     def _copied_field(self, value: Any) -> str | None:
         name = name_of(parse(value)) if isinstance(value, str) else None
         return name if name in self.paths["worker"] else None
-
-    def _guard(self, record: RuleRecord, tables: list[str]) -> set[str]:
-        """The top-level keys read by a part of the condition that is false as long as they keep their defaults."""
-        guards = []
-        for part in _conjuncts(parse(record.each or record.when or "True")):
-            translator = self.translator(record.about)
-            condition = translator.condition(part)
-            read = self._expand_terms(translator.read)
-            if "known()" not in read and all(self._false_by_default(condition, record.about, t) for t in tables):
-                guards.append({name.partition(".")[0] for name in read - self.names.keys()})
-        return min(filter(None, guards), key=len, default=set())
-
-    def _expand_terms(self, names: Iterable[str]) -> set[str]:
-        return {
-            inner for name in names for inner in {name} | self._expand_terms(self.names.get(name, {}).get("reads", ()))
-        }
-
-    def _false_by_default(self, condition: Any, about: str, table_name: str) -> bool:
-        table = next(table for table in self.tables if table.name == table_name)
-        defaults = {name: table.default(field) for name, field in table.fields(_ROOTS[about]).items()}
-        unknown_facts = {name: record if "reads" in record else {} for name, record in self.names.items()}
-        scope = Scope(table, _ROOTS[about], defaults, {}, {}, {"release": table_name.removesuffix("rc")}, unknown_facts)
-        try:
-            return not holds(condition, scope)
-        except (Undecided, TypeError, ValueError, AttributeError, KeyError, IndexError):
-            return False
-
-
-def _conjuncts(node: ast.expr) -> list[ast.expr]:
-    if isinstance(node, ast.BoolOp) and isinstance(node.op, ast.And):
-        return [inner for value in node.values for inner in _conjuncts(value)]
-    return [node]

@@ -33,7 +33,7 @@ class _Override(NamedTuple):
 
 class _Inline(ast.NodeTransformer):
     def visit_Name(self, node: ast.Name) -> ast.AST:
-        source = catalog.load("manual")["terms"].get(node.id)
+        source = catalog.load("general")["terms"].get(node.id, {}).get("source")
         inlined: ast.AST = self.visit(parse(source)) if source else node
         return inlined
 
@@ -130,7 +130,7 @@ class Conditions:
         return matches(test, lookup(self.document.table.filled(field, value) if field else value, below))
 
     def _constant(self, node: ast.expr) -> Any:
-        """The value of an expression that reads no field, or _UNKNOWN if it reads a fact that a file does not settle."""
+        """The value of an expression that reads no field, or _UNKNOWN if it needs a fact beyond the file."""
         translator = Translator(self.paths, self.names)
         source = translator.source(node)
         certainly_read = not any(isinstance(inner, ast.BoolOp | ast.IfExp) for inner in ast.walk(node))

@@ -124,9 +124,9 @@ def _topic_page(topic: str, rules: dict[str, list[Record]]) -> Iterator[str]:
 
 
 def _names_page() -> Iterator[str]:
-    manual = catalog.load("manual")
+    manual, terms = catalog.load("manual"), catalog.load("general")["terms"]
     yield from ("# Names in conditions", "", _NOTICE, "", "Besides the fields, a condition can read these.")
     yield from ("", "## Facts", "", "| fact | meaning |", "|---|---|")
     yield from (f"| `{name}` | {doc} |" for name, doc in manual["facts"].items())
     yield from ("", "## Terms", "", "| term | stands for |", "|---|---|")
-    yield from (f"| `{name}` | `{' '.join(source.split())}` |" for name, source in manual["terms"].items())
+    yield from (f"| `{name}` | `{' '.join(term['source'].split())}` |" for name, term in terms.items())

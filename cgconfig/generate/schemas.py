@@ -79,10 +79,10 @@ def _error_rules(release: Release, kind: str) -> Iterator[tuple[Record, Schema, 
             continue
         if record["about"] == "pair" and kind != "serve" and record["severity"] == "error":
             yield record, OPAQUE, None
-        for about, key, conditions in readers:
+        for about, block, conditions in readers:
             if record["about"] == about:
                 if record["severity"] == "error":
-                    yield record, conditions.trips(record), key
+                    yield record, conditions.trips(record), block
                 conditions.apply(record)
 
 

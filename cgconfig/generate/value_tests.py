@@ -12,7 +12,7 @@ NOT_CONSTANT: Any = object()
 Constant = Callable[[ast.expr], Any]
 """The value of an expression that reads no field, or else NOT_CONSTANT."""
 
-TRUTHY = {"not": {"enum": [None, False, 0, "", [], {}]}}
+TRUTHY: Schema = {"not": {"enum": [None, False, 0, "", [], {}]}}
 _BOUNDS = {ast.Lt: "exclusiveMaximum", ast.LtE: "maximum", ast.Gt: "exclusiveMinimum", ast.GtE: "minimum"}
 _OPPOSITES = {ast.NotEq: ast.Eq, ast.IsNot: ast.Is, ast.NotIn: ast.In}
 

@@ -60,7 +60,9 @@ def check_bytes(data: bytes, file: str, options: Options, settings: Settings, na
         if named or source.documents or _is_ours(text):
             return _refused(file, source, error)
         return _skipped(file, _UNRELATED)
-    return _judged(file, source, deployments, options, settings)
+    outcome = _judged(file, source, deployments, options, settings)
+    source.release()
+    return outcome
 
 
 def _is_ours(text: str) -> bool:

@@ -7,7 +7,7 @@ from cgconfig.findings import Finding
 from cgconfig.hits import Hit
 from cgconfig.sources.located import Place, Source
 
-_COMMENT = re.compile(r"(?:^|(?<=\s))#[ \t]*cgconfig:[ \t]*ignore\b(?:\[([^\]]*)\])?")
+_COMMENT = r"(?:^|(?<=\s))#[ \t]*cgconfig:[ \t]*ignore\b(?:\[([^\]]*)\])?"
 
 
 class Suppressions:
@@ -22,7 +22,7 @@ class Suppressions:
             line = source.lines[number]
             if line.strip() and not line.lstrip().startswith("#"):
                 target = number
-            if comment := _COMMENT.search(line):
+            if comment := re.search(_COMMENT, line):
                 for rule in (comment[1] or "").split(","):
                     self.comments[target + 1, rule.strip()] = Place(number, comment.start(), number, comment.end())
 

@@ -74,24 +74,53 @@ def value_of(expression: Expression, scope: Any, item: Any = None) -> Any:
     return _functions[expression](scope, item)
 
 
+def _joined(condition: Condition) -> Expression:
+    if type(condition) is str:
+        return condition
+    parts = [f"({_joined(part)})" for part in condition[1:]]
+    return f"not {parts[0]}" if condition[0] == "not" else f" {condition[0]} ".join(parts)
+
+
+class Test:
+    """A condition that runs as one expression, and part by part only when that meets something unknown."""
+
+    __slots__ = ("condition", "quick")
+
+    def __init__(self, condition: Condition) -> None:
+        self.condition = condition
+        self.quick: Callable[[Any, Any], Any] = self._compile
+
+    def _compile(self, scope: Any, item: Any) -> Any:
+        self.quick = _functions[_joined(self.condition)]
+        return self.quick(scope, item)
+
+    def holds(self, scope: Any, item: Any = None) -> bool:
+        try:
+            return bool(self.quick(scope, item))
+        except Undecided:
+            if type(self.condition) is str:
+                raise
+        return holds(self.condition, scope, item)
+
+
 def holds(condition: Condition, scope: Any, item: Any = None) -> bool:
     if type(condition) is str:
         return bool(_functions[condition](scope, item))
     if condition[0] == "not":
         return not holds(condition[1], scope, item)
     decisive = condition[0] == "or"
-    pending: list[Undecided] = []
+    pending: list[tuple[str, ...]] = []
     for part in condition[1:]:
         try:
             if (bool(_functions[part](scope, item)) if type(part) is str else holds(part, scope, item)) is decisive:
                 return decisive
         except Undecided as undecided:
-            pending.append(undecided)
+            pending.append(undecided.args)
     if not pending:
         return not decisive
     # A conjunction with an invalid value in it stays undecided whatever else is supplied.
-    hopeless = not decisive and not all(undecided.args for undecided in pending)
-    raise Undecided(*(() if hopeless else (need for undecided in pending for need in undecided.args)))
+    hopeless = not decisive and not all(pending)
+    raise Undecided(*(() if hopeless else (need for needs in pending for need in needs)))
 
 
 def render(template: Template, scope: Any, item: Any = None) -> str:

@@ -9,16 +9,16 @@ from cgconfig.catalog import Record
 from cgconfig.findings import UsageError
 from cgconfig.hits import Hit
 from cgconfig.keypaths import KeyPath, split
-from cgconfig.rules.evaluate import Undecided, edits, holds, render, value_of
+from cgconfig.rules.evaluate import Test, Undecided, edits, render, value_of
 from cgconfig.rules.scope import PairScope, Scope
 
-# A step is one case of one rule. It cannot apply unless one of its guard's top-level keys is touched.
-Step = tuple[frozenset[str], Record]
+# A step is one case of one rule. It cannot apply unless the config has one of its guard's tokens.
+Step = tuple[frozenset[str], Record, Test]
 
 
 def select(records: Iterable[Record], table: str, about: str, engine: str) -> list[Step]:
     return [
-        (frozenset(record.get("guard", ())), record)
+        (frozenset(record.get("guard", ())), record, Test(record["when"]))
         for record in records
         if table in record["tables"]
         and record.get("about", "worker") == about
@@ -41,17 +41,17 @@ class Run:
 
     def through(self, steps: Sequence[Step]) -> "Run":
         scope = self.scope
-        touched = getattr(scope, "touched", ())
-        for guard, step in steps:
-            if guard and guard.isdisjoint(touched):
+        touched = scope.touched
+        for guard, step, test in steps:
+            if guard and guard.isdisjoint(touched) and not scope.doubtful:
                 continue
             try:
                 if "each" not in step:
-                    if holds(step["when"], scope):
+                    if test.holds(scope):
                         self._apply(step, None)
                     continue
                 for item in value_of(step["each"], scope) or ():
-                    if holds(step["when"], scope, item):
+                    if test.holds(scope, item):
                         self._apply(step, item)
             except Undecided as undecided:
                 self._leave_undecided(step, undecided.args)

@@ -13,7 +13,7 @@ PLACEHOLDER = "the placeholders' values"
 
 
 class Scope(dict[str, Any]):
-    """One worker as the rules see it. As a dict, it caches the names that have been read since the last override."""
+    """One worker as the rules see it. As a dict, it caches the names that have been read."""
 
     def __init__(
         self,
@@ -27,38 +27,51 @@ class Scope(dict[str, Any]):
     ) -> None:
         self.table, self.model, self.config, self.raw, self.facts, self.names = table, model, config, raw, facts, names
         self.unknown: dict[str, tuple[str, ...]] = {path: (PLACEHOLDER,) * held for path, held in unknown.items()}
-        self.touched = {*raw, *(split(path)[0] for path in unknown)}
+        self.doubtful = bool(unknown)  # guards reason from values, so they do not hold once one is unknown
+        self.touched: set[str] = set()  # the tokens of `compiler.guards`
         self.spelled: dict[str, str] = {}  # fields whose value was written under another key
+        self._terms_read: list[str] = []
+        self._touch("", raw, config)
+        if self.doubtful:
+            self.clear()
+        self.update(facts)
+
+    def _touch(self, prefix: str, written: dict[Any, Any], typed: dict[Any, Any]) -> None:
+        """Note the tokens of what is written, and cache its values while we are there."""
+        add = self.touched.add
+        for key, given in written.items():
+            add(path := f"{prefix}{key}")
+            value = self[path] = typed.get(key)
+            kind = type(value)
+            if kind is str:
+                add(f"{path}={value}")
+            elif isinstance(value, dict) and isinstance(given, dict):
+                self._touch(f"{path}.", given, value)
+            if (kind is str or kind is list) and _holds_placeholder(value):
+                self.doubtful = True
+
+    def _restart(self) -> None:
+        self.clear()
+        self.update(self.facts)
 
     def __missing__(self, name: str) -> Any:
         record = self.names.get(name)
         if record is None:
-            value = self._field(name)
-        elif "is" in record:
-            value = holds(record["is"], self)
-        elif "value" in record:
-            value = value_of(record["value"], self)
-        elif name in self.facts:
-            value = self.facts[name]
+            if self.doubtful:
+                self._require_known(name)
+            value = lookup(self.config, split(name))
+            if self.doubtful and _holds_placeholder(value):
+                raise Undecided(PLACEHOLDER)
+        elif "reads" in record:
+            value = holds(record["is"], self) if "is" in record else value_of(record["value"], self)
+            self._terms_read.append(name)
         elif "needs" not in record and "default" in record:
             value = record["default"]
+        elif "keys" in record and "checkpoint.mtp_layers" in self.facts and name.startswith("checkpoint."):
+            raise Undecided(f"{record['keys'][0]} in config.json")
         else:
-            raise Undecided(record.get("needs", name) if not self._has_source_of(name) else f"{name} in config.json")
+            raise Undecided(record.get("needs", name))
         self[name] = value
-        return value
-
-    def _has_source_of(self, fact: str) -> bool:
-        return fact.startswith("checkpoint.") and any(name.startswith("checkpoint.") for name in self.facts)
-
-    def _field(self, path: str) -> Any:
-        if self.unknown:
-            self._require_known(path)
-        value = lookup(self.config, split(path))
-        kind = type(value)
-        if (kind is str and is_placeholder(value)) or (
-            kind is list and value and type(value[0]) is str and any(map(is_placeholder, value))
-        ):
-            raise Undecided(PLACEHOLDER)
         return value
 
     def _require_known(self, path: str) -> None:
@@ -97,23 +110,36 @@ class Scope(dict[str, Any]):
         parent = lookup(self.config, tuple(section))
         if isinstance(value, dict) and (field := self.table.field_at(self.model, self.config, keys)):
             value = self.table.filled(field, value)
-        if isinstance(parent, dict):
-            parent[key] = value
-        self._changed(keys[0])
+        if not isinstance(parent, dict):
+            return
+        replaces_section = isinstance(value, dict) or isinstance(parent.get(key), dict)
+        parent[key] = value
+        written = {key: value}
+        for name in reversed(section):
+            written = {name: written}
+        self._touch("", written, self.config)
+        if replaces_section or self.doubtful:
+            self._restart()
+        while self._terms_read:
+            self.pop(self._terms_read.pop(), None)
 
     def forget(self, path: str, needs: tuple[str, ...] = ()) -> None:
         self.unknown[path] = needs
-        self._changed(split(path)[0])
+        self.doubtful = True
+        self._restart()
 
-    def _changed(self, top_level_key: str) -> None:
-        self.touched.add(top_level_key)
-        self.clear()
+
+def _holds_placeholder(value: Any) -> bool:
+    if type(value) is list:
+        return bool(value) and type(value[0]) is str and any(map(is_placeholder, value))
+    return is_placeholder(value)
 
 
 class PairScope:
     """A prefill and a decode worker, whose names start with their role."""
 
     def __init__(self, prefill: Scope, decode: Scope) -> None:
+        self.doubtful, self.touched = True, frozenset[str]()
         self.roles = {"prefill": prefill, "decode": decode}
 
     def __getitem__(self, name: str) -> Any:

@@ -14,7 +14,7 @@ from cgconfig.wording import names, show
 SERVE = "trtllm-serve"
 DYNAMO = "dynamo.trtllm"
 DYNAMO_SETTING = "--trtllm."
-_SHELL_OPERATOR = re.compile(r"[;&|<>]+")
+_SHELL_OPERATOR = r"[;&|<>]+"
 
 
 class TypedFlag(NamedTuple):
@@ -57,7 +57,7 @@ def engine_command(args: Sequence[str], inside_script: bool = False) -> list[str
     """The engine's part of a container's command, which may be a shell script."""
     for start, word in enumerate(args):
         if _is_program(word):
-            end = next((i for i in range(start, len(args)) if _SHELL_OPERATOR.fullmatch(args[i])), len(args))
+            end = next((i for i in range(start, len(args)) if re.fullmatch(_SHELL_OPERATOR, args[i])), len(args))
             redirected = end < len(args) and args[end].startswith(">") and args[end - 1] == "2"
             return [word.rpartition("/")[2], *args[start + 1 : end - redirected]]
         if not inside_script and (SERVE in word or DYNAMO in word) and (found := engine_command(words(word), True)):

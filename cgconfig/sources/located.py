@@ -33,6 +33,11 @@ class Source:
         if outer:
             outer.inner.append(self)
 
+    def release(self) -> None:
+        """The documents point back at their source. Without this, freeing them waits for the garbage collector."""
+        for part in (self, *self.inner):
+            part.documents, part.inner = [], []
+
     @cached_property
     def lines(self) -> list[str]:
         return _LINE_BREAK.split(self.text)
@@ -86,7 +91,7 @@ def find(container: Any, path: KeyPath) -> tuple[Place | None, int]:
     """The place of the deepest written key on a path, and how many of the path's keys lead there."""
     deepest, depth = container, 0
     for key in path:
-        if not isinstance(container, LocatedDict | LocatedList) or key not in container.marks:
+        if key not in getattr(container, "marks", ()):
             break
         deepest, container, depth = container, container[key], depth + 1
     return (place_of(deepest, path[depth - 1]) if depth else None), depth

@@ -3,9 +3,9 @@
 import re
 from typing import Any
 
-_PLACEHOLDER = re.compile(r"\$[A-Za-z_{(]|\{\{.*\}\}|^\{[A-Za-z_]\w*\}$")
-_BRACED = re.compile(r"\$?\{\{[^\n{}]*\}\}|\$\{(?:[^\n{}]|\{[^\n{}]*\})*\}")
-_TEMPLATE_LINE = re.compile(r"^[ \t-]*\{[{%#]|\{%", re.MULTILINE)
+_PLACEHOLDER = r"\$[A-Za-z_{(]|\{\{.*\}\}|^\{[A-Za-z_]\w*\}$"
+_BRACED = r"\$?\{\{[^\n{}]*\}\}|\$\{(?:[^\n{}]|\{[^\n{}]*\})*\}"
+_TEMPLATE_LINE = r"(?m)^[ \t-]*\{[{%#]|\{%"
 
 # Private-use stand-ins of the same length, so that `[${SIZES}]` parses and no column moves.
 _SYNTAX = "{}[],:#"
@@ -15,15 +15,15 @@ REVEAL = str.maketrans(_STAND_INS, _SYNTAX)
 
 
 def is_placeholder(value: Any) -> bool:
-    return type(value) is str and ("$" in value or "{" in value) and _PLACEHOLDER.search(value[:1000]) is not None
+    return type(value) is str and ("$" in value or "{" in value) and re.search(_PLACEHOLDER, value[:1000]) is not None
 
 
 def hide_braces(text: str) -> str:
     if "${" not in text and "{{" not in text:
         return text
-    return _BRACED.sub(lambda match: match[0].translate(_HIDE), text)
+    return re.sub(_BRACED, lambda match: match[0].translate(_HIDE), text)
 
 
 def is_template(text: str) -> bool:
     """Whether whole lines are made by Jinja or Helm, so that the text is not YAML yet."""
-    return _TEMPLATE_LINE.search(text) is not None
+    return re.search(_TEMPLATE_LINE, text) is not None

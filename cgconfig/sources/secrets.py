@@ -15,8 +15,8 @@ _SECRET_KEY = re.compile(
     r"|(?<!phase_)(?<!max_num_)token$|^env$|^envs?[_-]?[a-z]*r[a-z]*$|environment$",
     re.IGNORECASE,
 )
-_URL_PASSWORD = re.compile(r"(?<=://)[^/\s@]+(?=@)")
-_ASSIGNMENT = re.compile(r"([\w.-]+)(=|(?<=[a-z])\s+(?!-)|\"\s*:\s*\")([^\s\"']+)")
+_URL_PASSWORD = r"(?<=://)[^/\s@]+(?=@)"
+_ASSIGNMENT = r"([\w.-]+)(=|(?<=[a-z])\s+(?!-)|\"\s*:\s*\")([^\s\"']+)"
 
 
 def is_secret(path: KeyPath) -> bool:
@@ -32,8 +32,10 @@ def mask_text(text: str) -> str:
         return match[1] + match[2] + "*" * len(match[3]) if secret else match[0]
 
     if "@" in text:
-        text = _URL_PASSWORD.sub(lambda match: "*" * len(match[0]), text)
-    return _ASSIGNMENT.sub(mask, text) if len(text) < 2000 and ("=" in text or "--" in text or '"' in text) else text
+        text = re.sub(_URL_PASSWORD, lambda match: "*" * len(match[0]), text)
+    return (
+        re.sub(_ASSIGNMENT, mask, text) if len(text) < 2000 and ("=" in text or "--" in text or '"' in text) else text
+    )
 
 
 def masked(value: Any, path: KeyPath = ()) -> Any:
@@ -75,7 +77,7 @@ def _secret_places(source: Source, line: int) -> Iterator[Place]:
 
 
 def _secrets_under(container: Any, line: int, secret: bool, has_aliases: bool) -> Iterator[Place]:
-    if not isinstance(container, LocatedDict | LocatedList):
+    if not hasattr(container, "marks"):
         return
     source = container.source
     for key, (key_event, first, last) in container.marks.items():

@@ -21,7 +21,9 @@ class Typed(NamedTuple):
 
 def check_fields(table: Table, model: str, given: dict[Any, Any], extra_keys: Collection[str] = ()) -> Typed:
     fields = table.fields(model)
-    sections = frozenset(key for key in given if key in fields and "rare" in fields[key])
+    sections = frozenset(
+        (key, table.model_of(fields[key], value)) for key, value in given.items() if "section" in fields.get(key, ())
+    )
     try:
         return Typed(validator(table.name, model, False, sections).validate_python(given), [], {})
     except ValidationError as error:

@@ -1,6 +1,8 @@
 """pydantic's validator for a field table, built without pydantic's classes, which take 70 ms to import."""
 
-from functools import cache, partial
+import marshal
+from collections.abc import Callable
+from functools import cache, lru_cache, partial
 from typing import Any
 
 from pydantic_core import SchemaValidator
@@ -15,42 +17,61 @@ TEXT_ARM = "<text>"
 _NOTHING: Schema = {"type": "is-instance", "cls": type("PythonObject", (), {})}
 
 
-@cache
-def validator(table_name: str, model: str, tolerant: bool, sections: frozenset[str]) -> SchemaValidator:
+@lru_cache(maxsize=256)
+def validator(
+    table_name: str, model: str, tolerant: bool, sections: frozenset[tuple[str, str | None]]
+) -> SchemaValidator:
     """A tolerant validator gives bad fields their defaults, so that the rules can still judge the rest.
 
-    Of the top-level sections that are off by default, only those in `sections` are built.
+    A config has few of the top-level sections. Only those in `sections` are built, and of a tagged one only the arm
+    that is named beside it.
     """
-    return SchemaValidator(_Builder(table(table_name), tolerant).model(model, sections))  # type: ignore[arg-type]
+    return SchemaValidator(_builder(table_name, tolerant).root(model, dict(sections)))
+
+
+@cache
+def _builder(table_name: str, tolerant: bool) -> "_Builder":
+    return _Builder(table(table_name), tolerant)
 
 
 class _Builder:
     def __init__(self, fields: Table, tolerant: bool) -> None:
         self.table, self.tolerant = fields, tolerant
+        self.model = cache(self._model)
 
-    def model(self, model: str, sections: frozenset[str] | None = None) -> Schema:
+    def root(self, model: str, sections: dict[str, str | None]) -> Schema:
+        schema = self.model(model, True)
+        used = {}
+        for name, arm in sections.items():
+            field = self.table.fields(model)[name]
+            kept = [option for option in field["type"] if option[0] != "model" or option[1] == (arm or option[1])]
+            used[name] = self.field(field | {"type": kept})
+        return schema | {"fields": schema["fields"] | used}
+
+    def _model(self, model: str, without_sections: bool = False) -> Schema:
         fields = {
-            name: self.field(field, sections is None or not field.get("rare") or name in sections)
+            name: self.field(field, checked=not (without_sections and "section" in field))
             for name, field in self.table.fields(model).items()
         }
         extra = "allow" if self.table.models[model].get("open") else "ignore" if self.tolerant else "forbid"
         return {"type": "typed-dict", "fields": fields, "extra_behavior": extra}
 
-    def field(self, field: Record, used: bool) -> Schema:
-        schema = self.type(field["type"], field, outermost=True) if used else {"type": "none"}
+    def field(self, field: Record, checked: bool = True) -> Schema:
+        schema = self.type(field["type"], field, outermost=True) if checked else {"type": "any"}
         if discard := field.get("discard"):
             schema = _before(partial(_discard, discard, field["default"]), schema)
         if field.get("required") and not self.tolerant:
             return {"type": "typed-dict-field", "schema": schema}
         default = field.get("default")
-        schema = {"type": "default", "schema": schema, "default": default}
-        if isinstance(default, dict | list):
-            schema["default_factory"] = partial(self.table.default, field) if self.tolerant else default.copy
-            schema["validate_default"] = True
-            del schema["default"]
+        filler = {"default_factory": self._copier(field)} if isinstance(default, dict | list) else {"default": default}
+        schema = {"type": "default", "schema": schema, **filler}
         if self.tolerant:
             schema["on_error"] = "default"
         return {"type": "typed-dict-field", "schema": schema, "required": False}
+
+    def _copier(self, field: Record) -> Callable[[], Any]:
+        """Each config gets its own copy of a default section, since overrides change it in place."""
+        return partial(marshal.loads, marshal.dumps(self.table.default(field)))
 
     def type(self, type_: Type, field: Record, outermost: bool = False) -> Schema:
         alternatives = [alternative for alternative in type_ if alternative != ["null"]]

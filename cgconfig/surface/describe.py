@@ -26,15 +26,13 @@ def _phrase(alternative: list[Any], field: Record, outermost: bool) -> str:
     if kind in ("int", "float"):
         bounds = " and ".join(f"{words} {field[bound]}" for bound, words in _BOUNDS.items() if bound in field)
         noun = "an integer" if kind == "int" else "a finite number" if field.get("finite") else "a number"
-        return " ".join(
-            filter(None, [noun, bounds.replace("and of ", "and "), "(unquoted)" * field.get("strict", False)])
-        )
+        return " ".join(filter(None, [noun, bounds.replace("and of ", "and "), "(unquoted)" * ("strict" in field)]))
     if kind in ("list", "set", "tuple"):
         length = f" of {field['tuple_length']}" if kind == "tuple" and "tuple_length" in field else ""
         return f"a {least}list{length} (each {_describe(alternative[1], field)})"
     if kind == "dict" and alternative[2] != [["any"]]:
         return f"a mapping from {_describe(alternative[1], {})} to {_describe(alternative[2], field)}"
     if kind == "bool":
-        return "true or false" + " (unquoted)" * field.get("strict", False)
+        return "true or false" + " (unquoted)" * ("strict" in field)
     text: str = field.get("looks_like", f"{least}text")
     return {"str": text, "null": "null", "model": "a mapping", "dict": "a mapping", "any": "anything"}.get(kind, "")

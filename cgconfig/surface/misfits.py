@@ -34,9 +34,10 @@ class Misfits:
                 self.hits.append(Hit("unknown-key", message, "Check that this is the right file."))
                 self.unknown = dict.fromkeys(self.table.fields(self.model), False)
                 return
-            self._explain(error)
+            if hit := self._explain(error):
+                self.hits.append(hit)
 
-    def _explain(self, error: ErrorDetails) -> None:
+    def _explain(self, error: ErrorDetails) -> Hit | None:
         """Follow the error's location through the table, leaving out the tags that pydantic puts into it."""
         steps = list(error["loc"])
         model, value = self.model, self.given
@@ -57,16 +58,16 @@ class Misfits:
                 container = container or dotted(path)
                 inner, value, path = items[0], value[steps[0]], (*path, steps.pop(0))
             if inner is None or not steps:
-                return self._bad_field(field, path, container or dotted(path), value, error, steps)
+                return self._bad_field(field, path, container or dotted(path), value, error["input"], steps)
             model = inner
 
-    def _unknown_key(self, model: str, path: KeyPath, value: Any) -> None:
+    def _unknown_key(self, model: str, path: KeyPath, value: Any) -> Hit | None:
         name = dotted(path)
         if name in self.extra_keys:
-            return
+            return None
         if is_placeholder(path[-1]):
             self.unknown[dotted(path[:-1]) or name] = True
-            return
+            return None
         self.unknown_keys += 1
         if retired := retired_key(self.table, self.model, path, value):
             hit, meant = retired
@@ -74,38 +75,30 @@ class Misfits:
             help, meant = suggest_key(self.table, self.model, model, path)
             where = f" in {path[-2]}" if len(path) > 1 else ""
             hit = Hit("unknown-key", f"unknown key {show(path[-1])}{where}", help, (path,))
-        self.hits.append(hit)
         for other in meant:
             if lookup(self.given, other, ABSENT) is ABSENT:
                 self.unknown.setdefault(dotted(other), False)
+        return hit
 
     def _bad_field(
-        self, field: Record, path: KeyPath, name: str, value: Any, error: ErrorDetails, steps: list[Any]
-    ) -> None:
+        self, field: Record, path: KeyPath, name: str, value: Any, culprit: Any, steps: list[Any]
+    ) -> Hit | None:
         if name in self.unknown:
-            return
+            return None
         if "tag" in field and isinstance(value, dict):
             return self._bad_tag(field, path, name, value)
-        culprit = error["input"]
-        self.unknown[name] = is_placeholder(culprit) or (
-            isinstance(culprit, list) and any(map(is_placeholder, culprit))
-        )
+        self.unknown[name] = any(map(is_placeholder, culprit if isinstance(culprit, list) else [culprit]))
         if self.unknown[name]:
-            return
+            return None
         if value is ABSENT:
-            self.hits.append(
-                Hit("missing-key", f"{dotted(path)} is required", f"Set it to {describe(field)}.", (path,))
-            )
-        elif steps[-1:] == ["[key]"] and "keys" in field:
+            return Hit("missing-key", f"{dotted(path)} is required", f"Set it to {describe(field)}.", (path,))
+        if steps[-1:] == ["[key]"] and "keys" in field:
             near = nearest(culprit, field["keys"])
             help = f"Did you mean {near}?" if near else f"Choose from {names(field['keys'], most=20)}."
-            self.hits.append(
-                Hit("unknown-key", f"unknown key {show(culprit)} in {path[-1]}", help, ((*path, culprit),))
-            )
-        else:
-            self._bad_value(field, path, culprit, tuple(step for step in steps if step != "[key]"))
+            return Hit("unknown-key", f"unknown key {show(culprit)} in {path[-1]}", help, ((*path, culprit),))
+        return self._bad_value(field, path, culprit, tuple(step for step in steps if step != "[key]"))
 
-    def _bad_tag(self, field: Record, path: KeyPath, name: str, section: dict[Any, Any]) -> None:
+    def _bad_tag(self, field: Record, path: KeyPath, name: str, section: dict[Any, Any]) -> Hit | None:
         tag_field = {"type": [["literal"]], "values": list(self.table.arms(field))}
         tag_path, tag = (*path, field["tag"]), section.get(field["tag"], ABSENT)
         self.unknown[name] = is_placeholder(tag)
@@ -113,35 +106,39 @@ class Misfits:
         if tag is ABSENT:
             near = nearest(field["tag"], [key for key in section if isinstance(key, str)])
             help = f"Rename {show(near)}." if near else f"Set it to {describe(tag_field)}."
-            self.hits.append(Hit("missing-key", f"{path[-1]} needs the key {field['tag']}", help, (tag_path,)))
-        elif not is_placeholder(tag):
-            self._bad_value(tag_field, tag_path, tag, ())
+            return Hit("missing-key", f"{path[-1]} needs the key {field['tag']}", help, (tag_path,))
+        return None if is_placeholder(tag) else self._bad_value(tag_field, tag_path, tag, ())
 
-    def _bad_value(self, field: Record, path: KeyPath, value: Any, item: KeyPath) -> None:
+    def _bad_value(self, field: Record, path: KeyPath, value: Any, item: KeyPath) -> Hit:
         if retired := retired_value(path, value):
-            return self.hits.append(retired)
-        shown = "this value" if is_secret(path) and value is not None else mask_text(show(value))
-        shown = f'"{shown}"' if isinstance(value, str) and not is_secret(path) else shown
+            return retired
+        shown = f'"{mask_text(show(value))}"' if isinstance(value, str) else show(value)
+        if is_secret(path) and value is not None:
+            shown = "this value"
         message = f"{dotted(path[-2:])} {'cannot hold' if item else 'cannot be'} {shown}"
-        help = f"Write {describe(field)}."
-        choices = field.get("values", ())
-        if isinstance(value, bool) and (word := next((c for c in choices if c in _BOOLEAN_WORDS), None)):
-            help = f'YAML reads a bare {word} as a boolean. Write "{word}" in quotes.'
-        elif value is None and not item and not field.get("required") and not is_nullable(field) and "default" in field:
-            help = f"Write {describe(field)}, or remove the key for its default."
-        elif value in ("None", "none", "nil") and is_nullable(field):
-            help = "Write null, which is YAML's word for it."
-        elif isinstance(value, str) and choices:
-            same = [choice for choice in choices if str(choice).lower() == value.lower()]
-            if same and not item:
-                return self.hits.append(
-                    Hit("invalid-value", message, f"Write {same[0]}.", (path,), fix=(Edit(path, path, (same[0],)),))
-                )
+        same = [
+            choice
+            for choice in field.get("values", ())
+            if isinstance(value, str) and str(choice).lower() == value.lower()
+        ]
+        if same and not item:
+            return Hit("invalid-value", message, f"Write {same[0]}.", (path,), fix=(Edit(path, path, (same[0],)),))
+        return Hit("invalid-value", message, self._help(field, path, value, item), ((*path, *item),))
+
+    def _help(self, field: Record, path: KeyPath, value: Any, item: KeyPath) -> str:
+        choices, wanted = field.get("values", ()), f"Write {describe(field)}"
+        if isinstance(value, bool) and (word := next((choice for choice in choices if choice in _BOOLEAN_WORDS), None)):
+            return f'YAML reads a bare {word} as a boolean. Write "{word}" in quotes.'
+        if value is None and not item and "default" in field:
+            return f"{wanted}, or remove the key for its default."
+        if value in ("None", "none", "nil") and is_nullable(field):
+            return "Write null, which is YAML's word for it."
+        if isinstance(value, str) and choices:
             if others := releases_with_value(self.table, self.model, path, value):
-                help = f"That value is in release {names(others)}, not in {self.table.name}. {help}"
-            elif near := nearest(value, choices):
-                help = f"Did you mean {near}? {help}"
-        self.hits.append(Hit("invalid-value", message, help, ((*path, *item),)))
+                return f"That value is in release {names(others)}, not in {self.table.name}. {wanted}."
+            if near := nearest(value, choices):
+                return f"Did you mean {near}? {wanted}."
+        return f"{wanted}."
 
 
 _BOOLEAN_WORDS = ("on", "off", "yes", "no")

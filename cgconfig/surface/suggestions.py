@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from difflib import get_close_matches
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 from cgconfig import catalog
@@ -14,8 +14,13 @@ from cgconfig.wording import names
 
 
 def nearest(word: Any, candidates: Iterable[Any]) -> str | None:
+    return _nearest(str(word)[:80], tuple(candidates))
+
+
+@lru_cache(maxsize=256)
+def _nearest(word: str, candidates: tuple[Any, ...]) -> str | None:
     spellings = {str(candidate).lower(): str(candidate) for candidate in candidates}
-    near = get_close_matches(str(word)[:80].lower().replace("-", "_"), spellings, 1, 0.8)
+    near = get_close_matches(word.lower().replace("-", "_"), spellings, 1, 0.8)
     return spellings[near[0]] if near else None
 
 

@@ -286,10 +286,7 @@
   severity: error
   stage: startup
   unchecked: summary
-  when: >-
-    (gpu.sm < 100 and is_word(checkpoint.quantization, "NVFP4") and moe_config.backend != "MARLIN"
-    and "marlin" not in nvfp4_gemm_config.allowed_backends)
-    or (gpu.sm < 89 and starts_with(upper(checkpoint.quantization), "FP8"))
+  when: gpu.sm < 100 and least_sm_for_checkpoint > gpu.sm
   at: [model]
   message: the checkpoint is {checkpoint.quantization}, which a GPU with SM {gpu.sm} cannot run
   help: Use a newer GPU, or a checkpoint in another format.

@@ -8,7 +8,7 @@ from cgconfig.keypaths import lookup
 from cgconfig.sources.command_line import engine_command, words
 from cgconfig.sources.forms.stated import environment, items_of, whole_number
 
-_VARIABLE = re.compile(r"\$(?:\{(\w+)(?::?-[^}]*)?\}|\((\w+)\)|(\w+))")
+_VARIABLE = r"\$(?:\{(\w+)(?::?-[^}]*)?\}|\((\w+)\)|(\w+))"
 
 
 class Container(NamedTuple):
@@ -59,7 +59,7 @@ def _gpus(section: dict[Any, Any]) -> int | None:
 
 def _command(spec: dict[Any, Any], variables: dict[str, str]) -> list[str] | None:
     def filled(word: str) -> str:
-        return _VARIABLE.sub(lambda match: variables.get(match[1] or match[2] or match[3], match[0]), word)
+        return re.sub(_VARIABLE, lambda match: variables.get(match[1] or match[2] or match[3], match[0]), word)
 
     args = engine_command(words(spec.get("command")) + words(spec.get("args")))
     return None if args is None else [filled(word) for word in args]
