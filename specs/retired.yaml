@@ -1,7 +1,10 @@
 # Keys and values that older releases took. `now` names the successor, and alone makes `--fix` move the key there.
 # `fix` replaces that move: its first entry whose `when` holds applies, and `item` is the written value.
 
-- {key: pytorch_backend_config, wrapper: true, help: Remove this section and move its keys to today's places.}
+- key: pytorch_backend_config
+  wrapper: true
+  help: Remove this section and move its keys to today's places.
+  fix: [{when: item is None, remove: true}]
 - key: enable_overlap_scheduler
   now: disable_overlap_scheduler
   help: Write disable_overlap_scheduler, with the opposite value.

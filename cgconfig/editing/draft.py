@@ -11,7 +11,7 @@ from cgconfig.editing.intent import intended, same
 from cgconfig.editing.layout import Address, Refused, written_keys
 from cgconfig.editing.rewrite import rewrite
 from cgconfig.findings import Edit, Finding
-from cgconfig.judging.files import Outcome, check_bytes
+from cgconfig.judging.files import check_bytes
 from cgconfig.judging.options import Options
 from cgconfig.judging.settings import Settings
 from cgconfig.keypaths import KeyPath
@@ -28,11 +28,9 @@ def position_of(container: Any, key: Any) -> Position | None:
 
 
 class Draft:
-    def __init__(
-        self, data: bytes, file: str, options: Options, settings: Settings, named: bool, outcome: Outcome | None = None
-    ) -> None:
+    def __init__(self, data: bytes, file: str, options: Options, settings: Settings, named: bool) -> None:
         self.data, self.file, self.options, self.settings, self.named = data, file, options, settings, named
-        self.outcome = outcome or check_bytes(data, file, options, settings, named)
+        self.outcome = check_bytes(data, file, options, settings, named, keep_source=True)
 
     @cached_property
     def workers(self) -> list[Worker]:
@@ -41,12 +39,11 @@ class Draft:
         routers = [deployment.router for deployment in deployments if deployment.router]
         return [worker for deployment in deployments for worker in deployment.workers] + routers
 
-    @cached_property
+    @property
     def source(self) -> Source:
-        for worker in self.workers:
-            if isinstance(worker.values, LocatedDict):
-                return worker.values.source.outer or worker.values.source
-        raise Refused("the config is empty")
+        if self.outcome.source is None:
+            raise Refused("the file holds no config")
+        return self.outcome.source
 
     @cached_property
     def addresses(self) -> dict[Position, Address]:

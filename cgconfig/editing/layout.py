@@ -67,6 +67,11 @@ class Entry(NamedTuple):
         return self.holds_section and not self.first_event.flow_style
 
 
+def key_address(address: Address) -> Address:
+    """The items of a zipped list share that list's key."""
+    return address[:-1] if type(address[-1]) is int else address
+
+
 def written_keys(values: Any) -> list[Hashable]:
     """Those that stand in a mapping itself, rather than come through <<."""
     return [key for key in values.marks if (id(values), key) not in values.source.merged]

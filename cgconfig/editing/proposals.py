@@ -8,7 +8,7 @@ from typing import Any
 
 from cgconfig.editing.draft import Draft, Position, position_of
 from cgconfig.editing.intent import same
-from cgconfig.editing.layout import Address, Refused
+from cgconfig.editing.layout import Address, Refused, key_address
 from cgconfig.findings import Edit, Finding
 from cgconfig.keypaths import KeyPath
 
@@ -66,15 +66,10 @@ class Proposals:
 
     def _twins(self, placed: list[tuple[Address, Edit]]) -> list[tuple[Address, Edit]]:
         """The same keys in a recipe's other layers, which an override hides or deletes."""
-        taken = {_key_address(address) for address, _ in placed}
-        by_tail = {_key_address(address)[2:]: edit for address, edit in placed if len(address) > 2 and not edit.value}
+        taken = {key_address(address) for address, _ in placed}
+        by_tail = {key_address(address)[2:]: edit for address, edit in placed if len(address) > 2 and not edit.value}
         addresses = self.draft.addresses.values()
         return [(other, by_tail[other[2:]]) for other in addresses if other[2:] in by_tail and other not in taken]
-
-
-def _key_address(address: Address) -> Address:
-    """The items of a zipped list share that list's key."""
-    return address[:-1] if type(address[-1]) is int else address
 
 
 def _rebased(edit: Edit, source: KeyPath) -> Edit:
@@ -92,7 +87,7 @@ def _waves(placed: list[tuple[Address, Edit]]) -> list[list[Edit]]:
     configs: dict[Address, dict[Address, Edit]] = defaultdict(dict)
     for address, edit in placed:
         if edit.target != edit.source:
-            key = _key_address(address)
+            key = key_address(address)
             configs[key[: -len(edit.source)]][key] = _rebased(edit, key)._replace(value=())
     moves = zip_longest(*(config.values() for config in configs.values()))
     return [wave for wave in (values, *([edit for edit in wave if edit] for wave in moves)) if wave]

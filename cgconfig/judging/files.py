@@ -26,6 +26,7 @@ class Outcome(NamedTuple):
     report: Report
     verdicts: tuple[Verdict, ...] = ()
     settings: Settings = NO_SETTINGS
+    source: Source | None = None
 
 
 def check_mapping(mapping: Mapping[Any, Any], options: Options) -> Outcome:
@@ -38,7 +39,9 @@ def check_mapping(mapping: Mapping[Any, Any], options: Options) -> Outcome:
     return _judged(None, None, deployments, options, NO_SETTINGS)
 
 
-def check_bytes(data: bytes, file: str, options: Options, settings: Settings, named: bool = True) -> Outcome:
+def check_bytes(
+    data: bytes, file: str, options: Options, settings: Settings, named: bool = True, keep_source: bool = False
+) -> Outcome:
     """A file that is not `named`, but was found, is checked only if it holds a config."""
     try:
         text = decode(data)
@@ -61,6 +64,8 @@ def check_bytes(data: bytes, file: str, options: Options, settings: Settings, na
             return _refused(file, source, error)
         return _skipped(file, _UNRELATED)
     outcome = _judged(file, source, deployments, options, settings)
+    if keep_source:  # for the editor, which needs the parsed documents
+        return outcome._replace(source=source)
     source.release()
     return outcome
 

@@ -64,6 +64,13 @@ REWRITES = {
         "speculative_config: {decoding_type: SA, max_draft_len: 2}\n"
         "cuda_graph_config:\n  sampling_variants:\n    - greedy # a\n    - advanced # b\n",
     ),
+    "roles of a disaggregated file": (
+        "cache_transceiver_config: {backend: NIXL}\ncontext_servers:\n  moe_backend: CUTLASS\n"
+        "generation_servers:\n  moe_backend: TRTLLM\n",
+        "cache_transceiver_config: {backend: NIXL}\ncontext_servers:\n  moe_config:\n    backend: CUTLASS\n"
+        "generation_servers:\n  moe_config:\n    backend: TRTLLM\n",
+    ),
+    "blank wrapper": ("pytorch_backend_config:\nmax_batch_size: 8\n", "max_batch_size: 8\n"),
     "json": (
         '{\n  "moe_backend": "CUTLASS",\n  "kv_cache_config": {\n    "tokens_per_block": 32\n  },\n'
         '  "kv_cache_dtype": "fp8"\n}\n',
