@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterator, Mapping
+from itertools import count
 from pathlib import Path
 from typing import Any
 
@@ -50,7 +51,7 @@ def _by_name(rows: list[Any]) -> dict[str, Any] | None:
     for key in ("path", "id", "$comment"):
         if all(isinstance(row, dict) and isinstance(row.get(key), str) for row in rows):
             named: dict[str, Any] = {}
-            for row in rows:
-                named.setdefault(row[key], []).append(row)
+            for row in rows:  # the cases of one rule share a name
+                named[next(name for times in count() if (name := row[key] + "'" * times) not in named)] = row
             return named
     return None

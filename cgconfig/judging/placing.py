@@ -9,7 +9,7 @@ from cgconfig.judging.worker import Judged
 from cgconfig.keypaths import dotted, lookup
 from cgconfig.sources.deployment import Worker
 from cgconfig.sources.located import Place, Source, find, place_of
-from cgconfig.sources.secrets import mask_text, masked_line
+from cgconfig.sources.secrets import MASK, is_secret_value, mask_text, masked_line
 
 _SEVERITIES = {severity.value: severity for severity in Severity}
 _STAGES = {stage.value: stage for stage in Stage}
@@ -28,7 +28,8 @@ class Placer:
     def within(self, hit: Hit, owners: Sequence[Judged]) -> Finding:
         """`owners` holds, for each of the hit's paths, the worker that it is a path of."""
         worker, blamed = owners[0].worker, hit.at[0]
-        path = dotted(blamed if blamed and blamed[0] in worker.inherited else (*worker.prefix, *blamed))
+        cause = next((key_path[0] for key_path in hit.at if key_path and key_path[0] in worker.values), None)
+        path = dotted(blamed if cause in worker.inherited else (*worker.prefix, *blamed))
         labels: dict[Any, Label] = {}
         first: Place | None = None
         for index, (owner, key_path) in enumerate(zip(owners, hit.at, strict=False)):
@@ -46,6 +47,9 @@ class Placer:
                 if key_path[: len(origin_path)] == origin_path:
                     labels[flag] = Label(None, 1, len(flag), mask_text(flag), "on the command line")
         first = first or worker.place or place_of(worker.values, next(iter(worker.values), None))
+        value = lookup(worker.values, blamed)
+        if self.source and type(value) is str and f'"{value}"' in hit.message and is_secret_value(worker.values, value):
+            hit = hit._replace(message=hit.message.replace(f'"{value}"', MASK))  # an alias shares it with a secret key
         fix = self._placed(hit.fix, worker) if hit.fix else ()
         return self._finding(hit, path, first, tuple(labels.values()), fix)
 

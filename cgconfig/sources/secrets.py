@@ -49,6 +49,12 @@ def masked(value: Any, path: KeyPath = ()) -> Any:
     return mask_text(value) if isinstance(value, str) else value
 
 
+def is_secret_value(config: Any, text: str, path: KeyPath = ()) -> bool:
+    if isinstance(config, dict):
+        return any(is_secret_value(item, text, (*path, key)) for key, item in config.items())
+    return config == text and is_secret(path)
+
+
 def masked_line(source: Source, number: int) -> str:
     """One line of a file, with every column where it was."""
     line = source.lines[number] if number < len(source.lines) else ""

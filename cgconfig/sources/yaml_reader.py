@@ -23,6 +23,7 @@ from cgconfig.sources.placeholders import REVEAL, hide_braces
 
 _CORE = "tag:yaml.org,2002:"
 _MERGE = object()
+_TOO_DEEP = f"the YAML is nested more than {limits.DEPTH} deep", "Check the brackets."
 _FastLoader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 # The C parser disagrees with the engine's pure-Python one on tabs and on escaped surrogates.
 _PARSERS_DIFFER = re.compile(r"\t|\\u[dD]")
@@ -68,6 +69,8 @@ def read(source: Source, most_nodes: int = limits.NODES) -> list[Any]:
 def _syntax_error(error: yaml.MarkedYAMLError, source: Source) -> ReadError:
     mark = error.problem_mark or error.context_mark
     place = source.place(mark, mark) if mark else None
+    if "nesting depth" in (error.problem or ""):  # the scanner reads ahead, so its own limit can come before ours
+        return TooLarge(*_TOO_DEEP, place)
     if "'\\t'" in (error.problem or ""):
         return ReadError("the engine's loader refuses a tab here", "Use spaces.", place)
     start = error.context_mark
@@ -127,7 +130,7 @@ def _build(parser: Any, source: Source, hidden: bool, most_nodes: int) -> list[A
             parent.marks, parent.source = {}, source
             nodes, deepest = nodes + 1, len(stack)
             if deepest > limits.DEPTH:
-                raise _too_deep(source, event)
+                raise _refuse(source, event, *_TOO_DEEP, TooLarge)
             continue
         elif kind is MappingEndEvent or kind is SequenceEndEvent:
             value = parent
@@ -142,7 +145,7 @@ def _build(parser: Any, source: Source, hidden: bool, most_nodes: int) -> list[A
             value, first, last, size, height = anchors[event.anchor]
             anchor, nodes, deepest = None, nodes + size, max(deepest, len(stack) + height)
             if deepest > limits.DEPTH:
-                raise _too_deep(source, event)
+                raise _refuse(source, event, *_TOO_DEEP, TooLarge)
         else:
             if kind is DocumentEndEvent:
                 anchors.clear()
@@ -186,10 +189,6 @@ def _unreadable(source: Source, event: Any) -> ReadError:
     if event.tag:
         return _refuse(source, event, "the engine's safe loader refuses this tag", "Remove it, or quote the value.")
     return _refuse(source, event, "YAML takes this for a number, date or symbol that it cannot read", "Quote it.")
-
-
-def _too_deep(source: Source, event: Any) -> ReadError:
-    return _refuse(source, event, f"the YAML is nested more than {limits.DEPTH} deep", "Check the brackets.", TooLarge)
 
 
 def _merge(mapping: LocatedDict, merged: Any, source: Source, event: Any) -> None:

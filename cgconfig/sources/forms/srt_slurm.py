@@ -57,7 +57,14 @@ def _workers(recipe: dict[Any, Any]) -> Iterator[Worker]:
             serves = lookup(recipe, ("frontend", "type")) == "trtllm_serve"
             args = [*([] if serves else [DYNAMO]), *words(stated["extra_args"])]
             facts = {"launch.role": role, **_facts(recipe, stated)}
-            yield Worker(values, role, prefix=path, place=find(recipe, path)[0], args=args, facts=facts)
+            yield Worker(
+                values,
+                short if "roles" in recipe else role,
+                prefix=path,
+                place=find(recipe, path)[0],
+                args=args,
+                facts=facts,
+            )
 
 
 def _facts(recipe: dict[Any, Any], stated: dict[str, Any]) -> dict[str, Any]:
