@@ -77,7 +77,10 @@ def insert(layout: Layout, section: Section, sections: KeyPath, lines: str, near
         at = span(layout, holder)[1]
         margin = layout.column(holder.start) + step
         if section.is_flow:
-            splices.append(Splice(after_colon(layout, holder), layout.end(holder)))
+            braces = Splice(after_colon(layout, holder), layout.end(holder))
+            splices.append(braces)
+            kept = layout.comments(holder, braces.start, braces.end)
+            lines = "".join(comment + layout.newline for comment in kept) + lines
     else:
         raise Refused("the config is empty")
     for key in reversed(sections):

@@ -1,6 +1,7 @@
 """Apply a file's fixes until none is left that is safe."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from contextlib import suppress
 from typing import NamedTuple
 
 from cgconfig.editing.draft import Draft
@@ -11,7 +12,7 @@ from cgconfig.keypaths import KeyPath
 
 _MOST_ROUNDS = 200
 _FOLLOW_UPS = 3
-_MOST_SINGLES = 16  # each try judges the whole file again
+_MOST_PARTS = 16  # each try judges the whole file again
 
 
 class Fixed(NamedTuple):
@@ -58,28 +59,42 @@ def _keys(draft: Draft) -> list[KeyPath]:
 
 
 def _improved(draft: Draft, reasons: dict[KeyPath, str]) -> Draft | None:
-    proposals = Proposals(draft)
-    for edits, with_twins, explains in _batches(edits_of(draft.outcome.report.findings), set(reasons)):
+    """Ever smaller sets are tried. A key's edits in all roles and variants go together, as they may need each other."""
+    proposals, edits = Proposals(draft), edits_of(draft.outcome.report.findings)
+
+    def attempt(chosen: Sequence[Edit], with_twins: bool = False) -> Draft:
+        return _without_new_errors(proposals.apply(chosen, with_twins), draft)
+
+    untried = [edit for edit in edits if edit.source not in reasons]
+    if len({edit.source for edit in untried}) > 1:
+        with suppress(Refused):
+            return attempt(untried)
+    for group in _grouped(sorted(edits, key=lambda edit: edit.source in reasons), lambda edit: edit.source):
         try:
-            return _without_new_errors(proposals.apply(edits, with_twins), draft)
+            return attempt(group)
         except Refused as refusal:
-            if explains:
-                reasons[edits[0].source] = str(refusal)
+            reasons[group[0].source] = str(refusal)
+        if proposals.twins(group):
+            with suppress(Refused):
+                return attempt(group, with_twins=True)
+        for part in _parts(group, proposals):
+            with suppress(Refused):
+                return attempt(part)
     return None
 
 
-def _batches(edits: list[Edit], refused: set[KeyPath]) -> Iterator[tuple[Sequence[Edit], bool, bool]]:
-    """Ever smaller sets to try. A key's edits in all roles and variants go together, since they may need each other."""
-    by_key: dict[KeyPath, list[Edit]] = {}
-    for edit in sorted(edits, key=lambda edit: edit.source in refused):
-        by_key.setdefault(edit.source, []).append(edit)
-    if len(by_key.keys() - refused) > 1:
-        yield [edit for edit in edits if edit.source not in refused], False, False
-    for group in by_key.values():
-        yield group, False, True
-        yield group, True, False
-        if 1 < len(group) <= _MOST_SINGLES:
-            yield from (([edit], False, False) for edit in group)
+def _parts(group: list[Edit], proposals: Proposals) -> Iterator[list[Edit]]:
+    by_value = _grouped(group, lambda edit: repr(proposals.written_value(edit)))
+    for parts in (by_value, [[edit] for edit in group]):
+        if 1 < len(parts) <= _MOST_PARTS:
+            yield from parts
+
+
+def _grouped(edits: list[Edit], key: Callable[[Edit], Hashable]) -> list[list[Edit]]:
+    groups: dict[Hashable, list[Edit]] = {}
+    for edit in edits:
+        groups.setdefault(key(edit), []).append(edit)
+    return list(groups.values())
 
 
 def _without_new_errors(after: Draft, before: Draft) -> Draft:

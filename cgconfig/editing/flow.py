@@ -28,7 +28,8 @@ def remove(layout: Layout, entry: Entry) -> list[Splice]:
 
 
 def insert(layout: Layout, section: Section, path: KeyPath, value: str) -> list[Splice]:
-    text = nested(layout, section, path, value)
+    opening, closing = _braces(layout, section, path)
+    text = f"{opening}: {value}{closing}"
     if not (entries := layout.entries(section)):
         inside = layout.inside_braces(section)
         return [Splice(inside, inside, text + ", " * bool(section.values))]
@@ -38,9 +39,14 @@ def insert(layout: Layout, section: Section, path: KeyPath, value: str) -> list[
     return [Splice(layout.end(last), layout.end(last), f",{gap}{text}")]
 
 
-def nested(layout: Layout, section: Section, path: KeyPath, value: str) -> str:
-    keys = [spell(key, key_quote(layout, section)) for key in path]
-    return ": {".join(keys) + f": {value}" + "}" * (len(keys) - 1)
+def nest(layout: Layout, entry: Entry, path: KeyPath) -> list[Splice]:
+    """Wrap an entry, where it stands, in the new sections of `path`."""
+    opening, closing = _braces(layout, entry.section, path)
+    return [Splice(entry.start, entry.key_end, opening), Splice(layout.end(entry), layout.end(entry), closing)]
+
+
+def _braces(layout: Layout, section: Section, path: KeyPath) -> tuple[str, str]:
+    return ": {".join(spell(key, key_quote(layout, section)) for key in path), "}" * (len(path) - 1)
 
 
 def _past_space(text: str, offset: int) -> int:

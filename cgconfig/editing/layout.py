@@ -15,7 +15,7 @@ Address = KeyPath
 """A document's number, then keys and list indexes. It runs on through a block string that holds YAML."""
 
 _COMMENT = re.compile(r"(?<!\S)#[^\r\n]*")
-_OPENING_BRACE = re.compile(r"(?:\s|#[^\r\n]*+|---)*+\{")
+_OPENING_BRACE = re.compile(r"(?:\s|#[^\r\n]*+|---|[&!]\S*+)*+\{")
 
 
 class Refused(Exception):

@@ -10,7 +10,7 @@ from cgconfig.editing.draft import Draft, Position, position_of
 from cgconfig.editing.intent import same
 from cgconfig.editing.layout import Address, Refused, key_address
 from cgconfig.findings import Edit, Finding
-from cgconfig.keypaths import KeyPath
+from cgconfig.keypaths import KeyPath, lookup
 
 
 def edits_of(findings: Iterable[Finding]) -> list[Edit]:
@@ -28,14 +28,26 @@ class Proposals:
 
     def apply(self, edits: Sequence[Edit], with_twins: bool = False) -> Draft:
         meant: dict[int, list[Edit]] = defaultdict(list)
-        placed = []
         for edit in edits:
             for index, own in self._as_each_reader_sees(edit):
                 meant[index].append(own)
-            if (address := self.draft.addresses.get((edit.line, edit.column))) is None:
-                raise Refused("the key comes from another place in the file")
-            placed.append((address, edit))
-        return self.draft.edited(_waves(placed + (self._twins(placed) if with_twins else [])), meant)
+        twins = self.twins(edits) if with_twins else []
+        return self.draft.edited(_waves(self._placed(edits) + twins), meant)
+
+    def twins(self, edits: Sequence[Edit]) -> list[tuple[Address, Edit]]:
+        """The same keys in a recipe's other layers, which an override hides or deletes."""
+        keys = {key_address(address): edit for address, edit in self._placed(edits)}
+        by_tail = {address[2:]: edit for address, edit in keys.items() if len(address) > 2 and not edit.value}
+        addresses = self.draft.addresses.values()
+        return [(other, by_tail[other[2:]]) for other in addresses if other[2:] in by_tail and other not in keys]
+
+    def written_value(self, edit: Edit) -> Any:
+        readers = self._readers.get((edit.line, edit.column), ())
+        return next((lookup(self.draft.workers[index].values, path) for index, path in readers), None)
+
+    def _placed(self, edits: Sequence[Edit]) -> list[tuple[Address, Edit]]:
+        """An edit without an address is not made, which the check of the result then shows."""
+        return [(address, edit) for edit in edits if (address := self.draft.addresses.get((edit.line, edit.column)))]
 
     @cached_property
     def _readers(self) -> dict[Position | None, list[tuple[int, KeyPath]]]:
@@ -63,13 +75,6 @@ class Proposals:
             if is_engine and not any(w[:2] == own[:2] and same([*w.value], [*own.value]) for w in self._wishes[index]):
                 raise Refused("another role or variant shares this line, and needs it as it is")
             yield index, own
-
-    def _twins(self, placed: list[tuple[Address, Edit]]) -> list[tuple[Address, Edit]]:
-        """The same keys in a recipe's other layers, which an override hides or deletes."""
-        taken = {key_address(address) for address, _ in placed}
-        by_tail = {key_address(address)[2:]: edit for address, edit in placed if len(address) > 2 and not edit.value}
-        addresses = self.draft.addresses.values()
-        return [(other, by_tail[other[2:]]) for other in addresses if other[2:] in by_tail and other not in taken]
 
 
 def _rebased(edit: Edit, source: KeyPath) -> Edit:

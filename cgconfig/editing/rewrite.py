@@ -116,8 +116,7 @@ def _move(layout: Layout, entry: Entry, source: Address, target: Address) -> lis
         if stays:
             return [added[0]._replace(end=block.span(layout, entry)[1])]
         return added + block.remove(layout, entry, with_comments=True)
-    value = one_line_value(layout, entry, key_quote(layout, section))
-    removed = _remove(layout, entry)
     if stays:
-        return [Splice(entry.start, layout.end(entry), flow.nested(layout, section, path, value))]
-    return _add(layout, section, path, value, near) + removed
+        return flow.nest(layout, entry, path)
+    value = one_line_value(layout, entry, key_quote(layout, section))
+    return _add(layout, section, path, value, near) + _remove(layout, entry)

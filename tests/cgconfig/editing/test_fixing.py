@@ -70,6 +70,10 @@ REWRITES = {
         "cache_transceiver_config: {backend: NIXL}\ncontext_servers:\n  moe_config:\n    backend: CUTLASS\n"
         "generation_servers:\n  moe_config:\n    backend: TRTLLM\n",
     ),
+    "empty braces become lines": (
+        "moe_config: { # none\n  }\nmoe_backend: CUTLASS\n",
+        "moe_config:\n  # none\n  backend: CUTLASS\n",
+    ),
     "blank wrapper": ("pytorch_backend_config:\nmax_batch_size: 8\n", "max_batch_size: 8\n"),
     "json": (
         '{\n  "moe_backend": "CUTLASS",\n  "kv_cache_config": {\n    "tokens_per_block": 32\n  },\n'
@@ -149,6 +153,12 @@ def recipe(**layers):
 def test_a_key_is_renamed_in_every_layer_of_a_recipe(layers):
     text = recipe(**layers)
     assert fixed(text.replace("KEY", "autotuner_enabled")) == text.replace("KEY", "enable_autotuner")
+
+
+def test_one_variant_with_a_retired_value_holds_back_no_other():
+    layers = {f"override_{number}": "moe_backend: CUTLASS" for number in range(20)}
+    text = fixed(recipe(base="max_batch_size: 8", override_old="moe_backend: WIDEEP", **layers))
+    assert (text.count("moe_backend: WIDEEP"), text.count("moe_config:")) == (1, 20)
 
 
 def test_zipped_values_change_one_by_one():
