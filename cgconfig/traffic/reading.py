@@ -11,7 +11,7 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from typing import TextIO
+from typing import TextIO, cast
 
 from cgconfig.findings import UsageError
 from cgconfig.judging.paths import STDIN
@@ -74,7 +74,9 @@ def read_traffic(*files: str | os.PathLike[str]) -> Traffic:
 
 @contextmanager
 def _opened(file: str) -> Iterator[TextIO]:
-    with open(os.dup(sys.stdin.fileno()) if file == "-" else file, "rb") as raw:
+    if file == "-" and sys.stdin is None:
+        raise UsageError("standard input is closed")
+    with io.BufferedReader(cast(io.RawIOBase, sys.stdin.buffer) if file == "-" else io.FileIO(file)) as raw:
         # No text starts with gzip's first byte, and a pipe promises to show no more than one.
         data = gzip.GzipFile(fileobj=raw) if raw.peek(1)[:1] == b"\x1f" else raw
         with io.TextIOWrapper(data, "utf-8-sig", errors="replace") as stream:
