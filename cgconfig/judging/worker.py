@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import cache
 from typing import Any, NamedTuple
 
-from cgconfig import catalog
+from cgconfig import catalog, limits
 from cgconfig.catalog import Record
 from cgconfig.findings import UsageError
 from cgconfig.hits import Hit
@@ -82,6 +82,8 @@ def judge_worker(
     placeholders = [path for path, held in typed.unknown.items() if held]
     routine = [(step["id"], need) for step, needs in run.undecided if "unchecked" in step for need in needs]
     hits = merged.hits + typed.hits + run.hits + list(_not_checked(run, placeholders))
+    if len(hits) > limits.FINDINGS_OF_A_WORKER:
+        hits = sorted(hits, key=lambda hit: hit.severity != "error")[: limits.FINDINGS_OF_A_WORKER]
     return Judged(worker, merged, scope, hits, routine, typed.unknown_keys)
 
 

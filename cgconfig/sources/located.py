@@ -30,13 +30,15 @@ class Source:
         self.duplicates: list[tuple[KeyPath, Place, Place]] = []
         self.merged: set[tuple[int, Hashable]] = set()  # the keys that a mapping got through <<
         self.inner: list[Source] = []
+        self.nodes = 0
+        self.mask: Any = None  # kept here by `secrets.masked_line`
         if outer:
             outer.inner.append(self)
 
     def release(self) -> None:
         """The documents point back at their source. Without this, freeing them waits for the garbage collector."""
         for part in (self, *self.inner):
-            part.documents, part.inner = [], []
+            part.documents, part.inner, part.mask = [], [], None
 
     @cached_property
     def lines(self) -> list[str]:

@@ -1,7 +1,7 @@
 """Which values must never be shown, and source lines with those masked."""
 
 import re
-from collections.abc import Iterator
+from functools import lru_cache
 from typing import Any
 
 from cgconfig.keypaths import KeyPath
@@ -16,11 +16,16 @@ _SECRET_KEY = re.compile(
     re.IGNORECASE,
 )
 _URL_PASSWORD = r"(?<=://)[^/\s@]+(?=@)"
-_ASSIGNMENT = r"([\w.-]+)(=|(?<=[a-z])\s+(?!-)|\"\s*:\s*\")([^\s\"']+)"
+_ASSIGNMENT = r"(?<![\w.-])([\w.-]++)(=|(?<=[a-z])\s++(?!-)|\"\s*+:\s*+\")([^\s\"']+)"
+
+
+@lru_cache(maxsize=4096)
+def _is_secret_key(key: str) -> bool:
+    return _SECRET_KEY.search(key[:200]) is not None
 
 
 def is_secret(path: KeyPath) -> bool:
-    return any(isinstance(key, str) and _SECRET_KEY.search(key) for key in path)
+    return any(isinstance(key, str) and _is_secret_key(key) for key in path)
 
 
 def mask_text(text: str) -> str:
@@ -33,9 +38,7 @@ def mask_text(text: str) -> str:
 
     if "@" in text:
         text = re.sub(_URL_PASSWORD, lambda match: "*" * len(match[0]), text)
-    return (
-        re.sub(_ASSIGNMENT, mask, text) if len(text) < 2000 and ("=" in text or "--" in text or '"' in text) else text
-    )
+    return re.sub(_ASSIGNMENT, mask, text) if "=" in text or "--" in text or '"' in text else text
 
 
 def masked(value: Any, path: KeyPath = ()) -> Any:
@@ -57,41 +60,56 @@ def is_secret_value(config: Any, text: str, path: KeyPath = ()) -> bool:
 
 def masked_line(source: Source, number: int) -> str:
     """One line of a file, with every column where it was."""
-    line = source.lines[number] if number < len(source.lines) else ""
-    if any(not part.documents and _may_hold_secrets(part) for part in (source, *source.inner)):
-        key = re.match(r"\s*(- )?[\w.-]+:(?=\s|$)", line)  # without a parse, any value may be a secret
-        kept = key[0] if key else ""
-        return kept + re.sub(r"\S", "*", line[len(kept) :])
-    for place in _secret_places(source, number):
-        start = place.column if place.line == number else 0
-        end = place.end_column if place.end_line == number else len(line)
-        line = line[:start] + re.sub(r"\S", "*", line[start:end]) + line[end:]
-    return mask_text(line)
+    if source.mask is None:
+        source.mask = _Mask(source)
+    line: str = source.mask[number]
+    return line
 
 
-def _may_hold_secrets(source: Source) -> bool:
-    return any(_SECRET_KEY.search(word) for word in set(re.findall(r"[\w-]+", source.text)))
+class _Mask(dict[int, str]):
+    def __init__(self, source: Source) -> None:
+        self.lines = source.lines
+        parts = (source, *source.inner)
+        self.unparsed = any(not part.documents and _may_hold_secrets(part.text) for part in parts)
+        self.spans: dict[int, list[tuple[int, int | None]]] = {}
+        for place in {place for part in parts for place in _secret_places(part)}:
+            for line in range(place.line, place.end_line + 1):
+                span = place.column if line == place.line else 0, place.end_column if line == place.end_line else None
+                self.spans.setdefault(line, []).append(span)
+
+    def __missing__(self, number: int) -> str:
+        line = self.lines[number] if number < len(self.lines) else ""
+        spans = self.spans.get(number, [])
+        if self.unparsed:  # then any value may be a secret
+            key = re.match(r"\s*(- )?[\w.-]+:(?=\s|$)", line)
+            spans = [(key.end() if key else 0, None)]
+        if spans:
+            characters = list(line)
+            for start, end in spans:
+                characters[start:end] = [char if char.isspace() else "*" for char in line[start:end]]
+            line = "".join(characters)
+        self[number] = mask_text(line)
+        return self[number]
 
 
-def _secret_places(source: Source, line: int) -> Iterator[Place]:
-    for part in (source, *source.inner):
-        for document in part.documents:
-            yield from _secrets_under(document, line, False, "*" in part.text)
-        for path, _, earlier in part.duplicates:
-            if is_secret(path) and earlier.line == line:
-                yield earlier._replace(column=earlier.end_column + 1, end_line=line + 1)
+def _may_hold_secrets(text: str) -> bool:
+    return any(map(_is_secret_key, set(re.findall(r"[\w-]+", text))))
 
 
-def _secrets_under(container: Any, line: int, secret: bool, has_aliases: bool) -> Iterator[Place]:
-    if not hasattr(container, "marks"):
-        return
-    source = container.source
-    for key, (key_event, first, last) in container.marks.items():
-        # Without aliases an entry's values lie within it, which spares the walk of most of the file.
-        if not has_aliases and source.outer is None and not key_event.start_mark.line <= line <= last.end_mark.line:
-            continue
-        value, hidden = container[key], secret or is_secret((key,))
-        if isinstance(value, LocatedDict | LocatedList):
-            yield from _secrets_under(value, line, hidden, has_aliases)
-        elif hidden and (place := source.place(first.start_mark, first.end_mark)).line <= line <= place.end_line:
-            yield place
+def _secret_places(source: Source) -> list[Place]:
+    places = [
+        earlier._replace(column=earlier.end_column + 1, end_line=earlier.line + 1, end_column=0)
+        for path, _, earlier in source.duplicates
+        if is_secret(path)
+    ]
+    pending = [(document, False) for document in source.documents if hasattr(document, "marks")]
+    while pending:
+        container, secret = pending.pop()
+        for key, value in container.items() if isinstance(container, dict) else enumerate(container):
+            hidden = secret or (type(key) is str and _is_secret_key(key))
+            if type(value) is LocatedDict or type(value) is LocatedList:
+                pending.append((value, hidden))
+            elif hidden:
+                first = container.marks[key][1]  # for an alias, the value at its anchor
+                places.append(source.place(first.start_mark, first.end_mark))
+    return places

@@ -106,7 +106,8 @@ def _build(parser: Any, source: Source, hidden: bool, most_nodes: int) -> list[A
     parent: Any = None
     key: Any = ABSENT
     key_event: Any = None
-    nodes = deepest = 0
+    counter = source.outer or source  # the texts inside a file share its allowance
+    nodes, deepest = counter.nodes, 0
     value: Any
     for event in iter(parser.get_event, None):
         kind = type(event)
@@ -120,8 +121,8 @@ def _build(parser: Any, source: Source, hidden: bool, most_nodes: int) -> list[A
                     value = _plain_scalar(text) if event.implicit[0] else text
             except (KeyError, ValueError, IndexError, AttributeError, OverflowError, yaml.YAMLError):
                 raise _unreadable(source, event) from None
-            nodes += 1
-            anchor, size, height = event.anchor, 1, 0
+            anchor, size, height = event.anchor, 1 + len(text) // limits.CHARACTERS_IN_A_NODE, 0
+            nodes += size
         elif kind is MappingStartEvent or kind is SequenceStartEvent:
             if event.tag and event.tag not in _COLLECTION_TAGS[kind]:
                 raise _unreadable(source, event)
@@ -179,6 +180,7 @@ def _build(parser: Any, source: Source, hidden: bool, most_nodes: int) -> list[A
                 parent[key] = value
                 parent.marks[key] = (key_event, first, event)
             key = ABSENT
+    counter.nodes = nodes
     return documents
 
 

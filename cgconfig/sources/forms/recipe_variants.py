@@ -5,6 +5,7 @@ from typing import Any
 
 from cgconfig import limits
 from cgconfig.sources.located import adopt, copy_of, discard, place_of
+from cgconfig.sources.plain import require_few_values, size_of
 from cgconfig.sources.yaml_reader import ReadError, TooLarge
 
 
@@ -26,6 +27,8 @@ def expand(document: dict[Any, Any]) -> list[tuple[str, dict[Any, Any]]]:
         raise TooLarge(
             message, "Split it into several files.", place_of(document, max(lengths, key=lengths.__getitem__))
         )
+    base_size = size_of(document["base"])
+    require_few_values(sum(length * (base_size + _key_count(document[name])) for name, length in lengths.items()))
     variants = [
         (f"{name}[{index}]", _merge(document["base"], document[name], index))
         if name.startswith("zip_")
@@ -34,6 +37,10 @@ def expand(document: dict[Any, Any]) -> list[tuple[str, dict[Any, Any]]]:
         for index in range(length)
     ]
     return variants or [("base", document["base"])]
+
+
+def _key_count(value: Any) -> int:
+    return len(value) + sum(map(_key_count, value.values())) if isinstance(value, dict) else 0
 
 
 def _list_lengths(mapping: dict[Any, Any]) -> Iterator[int]:

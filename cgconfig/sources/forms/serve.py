@@ -35,12 +35,12 @@ def reads_like_config(text: str) -> bool:
 
 
 def mentions_serve_key(text: str) -> bool:
-    return not _key_sets()[0].isdisjoint(re.findall(r"(\w+)[\"']?[ \t]*:", text))
+    return not _key_sets()[0].isdisjoint(re.findall(r"\b(\w++)[\"']?[ \t]*+:", text))
 
 
 def has_telltale_key(text: str) -> bool:
     """Whether a key that only TensorRT-LLM has stands at any depth, as in a recipe or a ConfigMap."""
     return (
-        re.search(r"^\s*(trtllm_config|cuda_graph_config|kv_cache_config|context_servers):", text, re.MULTILINE)
+        re.search(r"^[ \t]*(trtllm_config|cuda_graph_config|kv_cache_config|context_servers):", text, re.MULTILINE)
         is not None
     )

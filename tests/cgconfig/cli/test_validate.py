@@ -125,7 +125,8 @@ def test_sarif_and_annotations_place_the_finding(tmp_path, monkeypatch):
 @pytest.mark.parametrize("format", FORMATS)
 def test_users_text_stays_text(tmp_path, monkeypatch, format):
     monkeypatch.chdir(tmp_path)
-    text = '"\\e[2J\\n::error::key": 1\nmax_num_tokens: "\\e]0;x\\a\\r::stop-commands::x ##[error]"  # \u202e\nmoe_config: {}'
+    text = '"\\e[2J\\n::error::key": 1\nmax_num_tokens: "\\e]0;x\\a\\r::stop-commands::x ##[error]"'
+    text += "  # \u202e\nmoe_config: {}"
     write(tmp_path, text, "::warning::\x1b[31m\n::error::\udcff.yaml")
     output = run("validate", ".", "--format", format, color=False).stdout
     assert "invalid-value" in output

@@ -83,8 +83,12 @@ def test_what_the_engine_cannot_load_is_refused_with_the_cause(tmp_path, data, c
         "- " * 100_000,
         "a0: &a0 []\n" + "".join(f"a{n}: &a{n} [*a{n - 1}]\n" for n in range(1, 99)),
         "#" * (1 << 20) + "\n",
+        f"dtype: &a {'x' * 100_000}\nenv_overrides: {{A: [{'*a, ' * 10_000}]}}",
+        f"base: {{engine: trtllm, roles: {{}}, a: {[0] * 9000}}}\nzip_override_a: {{name: {[0] * 900}}}",
+        f"apiVersion: v1\nkind: ConfigMap\ndata:\n  a.yaml: &a 'pp_partition: {[0] * 9000}'\n"
+        + "".join(f"  {n}.yaml: *a\n" for n in range(20)),
     ],
-    ids=["aliases", "merges", "flow", "flow with a tab", "block", "deep aliases", "size"],
+    ids=["aliases", "merges", "flow", "flow with a tab", "block", "deep aliases", "size", "text", "variants", "inner"],
 )
 def test_limits(tmp_path, text):
     assert rules(check(tmp_path, text.encode())) == ["input-too-large"]
