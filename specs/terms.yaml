@@ -14,6 +14,10 @@ two_models:
 # The argument check assumes one MTP layer. Loading a checkpoint with more turns use_mtp_vanilla on.
 mtp_eagle: {is: decoding_type == "MTP" and not speculative_config.use_mtp_vanilla}
 mtp_layers: {value: checkpoint.mtp_layers or 1}
+mtp_draft_length_unset:
+  is: >-
+    decoding_type == "MTP" and release != "1.2" and given(speculative_config.max_draft_len) is None
+    and (written(speculative_config.max_draft_len) or given(speculative_config.num_nextn_predict_layers) is None)
 dynamic_tree: {is: speculative_config.use_dynamic_tree == True}
 full_tree_size: {value: speculative_config.dynamic_tree_max_topK * speculative_config.max_draft_len}
 drafts_in_a_line:
@@ -37,11 +41,12 @@ dflash_batch_can_shrink:
 
 variants_listed: {is: cuda_graph_config.sampling_variants is not None}
 temperature_only_listed: {is: '"temperature_only" in cuda_graph_config.sampling_variants and one_engine'}
-temperature_only_allowed:
+temperature_only_possible:
   is: >-
     mtp_eagle and tensor_parallel_size > 1 and not enable_attention_dp
     and not speculative_config.use_relaxed_acceptance_for_thinking and watermark_config is None
-    and not speculative_config.use_rejection_sampling and not speculative_config.enable_penalty
+temperature_only_idle: {is: speculative_config.use_rejection_sampling or speculative_config.enable_penalty}
+temperature_only_allowed: {is: temperature_only_possible and not temperature_only_idle}
 fast_paths:
   is: >-
     (engine.name == "trtllm" and starts_with(checkpoint.model_type, "qwen3_5") and gpu.sm in (100, 103))
@@ -84,6 +89,7 @@ tokens_per_request:
   value: >-
     2 * speculative_config.max_draft_len if decoding_type == "PARD"
     else 1 + (speculative_config.max_total_draft_tokens or speculative_config.max_draft_len or 0)
+tokens_once_loaded: {value: 1 + mtp_layers if mtp_draft_length_unset else tokens_per_request}
 batch_limit: {value: "min(max_batch_size, max_num_tokens // tokens_per_request)"}
 graph_sizes:
   value: >-

@@ -8,8 +8,9 @@ from cgconfig.findings import Severity, Stage, UsageError
 from cgconfig.keypaths import dotted
 
 # Upstream interleaves checks and overrides. A record sees what the records of earlier phases, and those above it in
-# its own, have made of the config.
-PHASES = ("input", "sections", "speculation", "variants", "arguments", "startup", "loading", "running")
+# its own, have made of the config. Overrides that only a checkpoint can decide come last, in `model`, so that naming
+# one reverses no finding.
+PHASES = ("input", "sections", "speculation", "variants", "arguments", "startup", "loading", "running", "model")
 
 Scalar = str | bool | int | float | None
 Checked = TypeVar("Checked")

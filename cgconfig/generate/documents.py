@@ -80,7 +80,7 @@ class Document:
 
 
 class RoleDocument(Document):
-    """One role of a disaggregated file. A key that is both in its block and above it has one value."""
+    """One role of a disaggregated file. A key in its block stands in for the same key above it."""
 
     def __init__(self, table: Table, role: str) -> None:
         super().__init__(table, "DisaggServerBlock")
@@ -93,7 +93,10 @@ class RoleDocument(Document):
         block = with_key(self.role, here if absent_matches else _MAPPING | here, absent_matches)
         if key in catalog.load("general")["router_keys"]:
             return block
-        return all_of(here, block) if absent_matches else any_of(here, block)
+        overruled = with_key(self.role, _MAPPING | {"required": [key]}, False)
+        if absent_matches:
+            return all_of(block, any_of(here, overruled))
+        return any_of(block, all_of(here, negated(overruled)))
 
 
 def _for_field(field: Record, test: Schema) -> Schema:

@@ -8,6 +8,7 @@ from cgconfig.catalog import Record
 from cgconfig.findings import Edit
 from cgconfig.keypaths import KeyPath, lookup, split
 from cgconfig.rules.functions import FUNCTIONS
+from cgconfig.sources.placeholders import is_placeholder
 from cgconfig.wording import show
 
 Expression = str
@@ -16,6 +17,8 @@ Condition = Any
 """An expression, or ["and" | "or" | "not", *conditions]."""
 Template = list[str]
 """Text and expressions in turn."""
+
+PLACEHOLDER = "the placeholders' values"
 
 
 class Undecided(Exception):
@@ -45,9 +48,16 @@ def _known(expression: Callable[[], Any], otherwise: Any) -> Any:
         return otherwise
 
 
+def _get(mapping: Any, key: Any) -> Any:
+    if is_placeholder(value := FUNCTIONS["get"](mapping, key)):
+        raise Undecided(PLACEHOLDER)
+    return value
+
+
 _NAMES: dict[str, Any] = {
     "__builtins__": {},
     **FUNCTIONS,
+    "get": _get,
     **{f"_{name}": _ordering(getattr(operator, name)) for name in ("lt", "le", "gt", "ge")},
     **{
         f"_{name}": _arithmetic(getattr(operator, name)) for name in ("add", "sub", "mul", "truediv", "floordiv", "mod")

@@ -183,7 +183,7 @@ def ascending_pairs(pairs: Any) -> list[Any]:
 
 @_callable
 def bad_input_names(inputs: Any) -> list[str]:
-    listed = [item["name"] for item in inputs or () if not is_placeholder(item["name"])]
+    listed = [item["name"] for item in inputs or ()]
     return distinct(
         [*repeats(listed), *(name for name in listed if not name.isidentifier() or name in _RESERVED_INPUTS)]
     )

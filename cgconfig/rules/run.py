@@ -10,7 +10,7 @@ from cgconfig.findings import UsageError
 from cgconfig.hits import Hit
 from cgconfig.keypaths import KeyPath, split
 from cgconfig.rules.evaluate import Test, Undecided, edits, render, value_of
-from cgconfig.rules.scope import PairScope, Scope
+from cgconfig.rules.scope import PairScope, Scope, doubt_token
 
 # A step is one case of one rule. It cannot apply unless the config has one of its guard's tokens.
 Step = tuple[frozenset[str], Record, Test]
@@ -18,12 +18,16 @@ Step = tuple[frozenset[str], Record, Test]
 
 def select(records: Iterable[Record], table: str, about: str, engine: str) -> list[Step]:
     return [
-        (frozenset(record.get("guard", ())), record, Test(record["when"]))
+        (_with_doubts(record.get("guard", ())), record, Test(record["when"]))
         for record in records
         if table in record["tables"]
         and record.get("about", "worker") == about
         and record.get("engine", engine) == engine
     ]
+
+
+def _with_doubts(guard: Sequence[str]) -> frozenset[str]:
+    return frozenset((*guard, *map(doubt_token, guard)))
 
 
 @cache
@@ -43,7 +47,7 @@ class Run:
         scope = self.scope
         touched = scope.touched
         for guard, step, test in steps:
-            if guard and guard.isdisjoint(touched) and not scope.doubtful:
+            if guard and guard.isdisjoint(touched):
                 continue
             try:
                 if "each" not in step:

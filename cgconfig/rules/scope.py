@@ -5,11 +5,16 @@ from typing import Any
 
 from cgconfig.catalog import Record
 from cgconfig.keypaths import ABSENT, lookup, split
-from cgconfig.rules.evaluate import Undecided, holds, value_of
+from cgconfig.rules.evaluate import PLACEHOLDER, Undecided, holds, value_of
 from cgconfig.sources.placeholders import is_placeholder
 from cgconfig.surface.table import Table
 
-PLACEHOLDER = "the placeholders' values"
+__all__ = ["PLACEHOLDER", "PairScope", "Scope", "doubt_token"]
+
+
+def doubt_token(token: str) -> str:
+    """Guards reason from values, so one does not hold where something below its top-level key is unknown."""
+    return token.partition("=")[0].partition(".")[0] + "?"
 
 
 class Scope(dict[str, Any]):
@@ -27,8 +32,8 @@ class Scope(dict[str, Any]):
     ) -> None:
         self.table, self.model, self.config, self.raw, self.facts, self.names = table, model, config, raw, facts, names
         self.unknown: dict[str, tuple[str, ...]] = {path: (PLACEHOLDER,) * held for path, held in unknown.items()}
-        self.doubtful = bool(unknown)  # guards reason from values, so they do not hold once one is unknown
-        self.touched: set[str] = set()  # the tokens of `compiler.guards`
+        self.doubtful = bool(unknown)
+        self.touched = set(map(doubt_token, unknown))  # the tokens of `compiler.guards`
         self.spelled: dict[str, str] = {}  # fields whose value was written under another key
         self._terms_read: list[str] = []
         self._touch("", raw, config)
@@ -41,7 +46,9 @@ class Scope(dict[str, Any]):
         add = self.touched.add
         for key, given in written.items():
             add(path := f"{prefix}{key}")
-            value = self[path] = typed.get(key)
+            if key not in typed:  # an unknown key may be spelled like a term, or like a dotted path
+                continue
+            value = self[path] = typed[key]
             kind = type(value)
             if kind is str:
                 add(f"{path}={value}")
@@ -49,6 +56,7 @@ class Scope(dict[str, Any]):
                 self._touch(f"{path}.", given, value)
             if (kind is str or kind is list) and _holds_placeholder(value):
                 self.doubtful = True
+                add(doubt_token(path))
 
     def _restart(self) -> None:
         self.clear()
@@ -57,11 +65,7 @@ class Scope(dict[str, Any]):
     def __missing__(self, name: str) -> Any:
         record = self.names.get(name)
         if record is None:
-            if self.doubtful:
-                self._require_known(name)
-            value = lookup(self.config, split(name))
-            if self.doubtful and _holds_placeholder(value):
-                raise Undecided(PLACEHOLDER)
+            value = self._known_field(name) if self.doubtful else lookup(self.config, split(name))
         elif "reads" in record:
             value = holds(record["is"], self) if "is" in record else value_of(record["value"], self)
             self._terms_read.append(name)
@@ -72,6 +76,15 @@ class Scope(dict[str, Any]):
         else:
             raise Undecided(record.get("needs", name))
         self[name] = value
+        return value
+
+    def _known_field(self, path: str) -> Any:
+        self._require_known(path)
+        value: Any = self.config
+        for key in split(path):  # a section that may be text, such as a file's name, can be a placeholder too
+            value = value.get(key) if isinstance(value, dict) else None
+            if _holds_placeholder(value):
+                raise Undecided(PLACEHOLDER)
         return value
 
     def _require_known(self, path: str) -> None:
@@ -88,6 +101,8 @@ class Scope(dict[str, Any]):
         return False
 
     def given(self, path: str) -> Any:
+        if self.unknown:
+            self._require_known(path)
         if is_placeholder(value := lookup(self.raw, split(path))):
             raise Undecided(PLACEHOLDER)
         return value
@@ -126,12 +141,14 @@ class Scope(dict[str, Any]):
     def forget(self, path: str, needs: tuple[str, ...] = ()) -> None:
         self.unknown[path] = needs
         self.doubtful = True
+        self.touched.add(doubt_token(path))
         self._restart()
 
 
 def _holds_placeholder(value: Any) -> bool:
-    if type(value) is list:
-        return bool(value) and type(value[0]) is str and any(map(is_placeholder, value))
+    """Rules read a list whole, with the mappings in it."""
+    if type(value) is list and value and type(value[0]) in (str, dict):
+        return any(_holds_placeholder(list(item.values()) if type(item) is dict else item) for item in value)
     return is_placeholder(value)
 
 
@@ -139,7 +156,7 @@ class PairScope:
     """A prefill and a decode worker, whose names start with their role."""
 
     def __init__(self, prefill: Scope, decode: Scope) -> None:
-        self.doubtful, self.touched = True, frozenset[str]()
+        self.touched = frozenset[str]()
         self.roles = {"prefill": prefill, "decode": decode}
 
     def __getitem__(self, name: str) -> Any:

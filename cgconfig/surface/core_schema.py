@@ -2,7 +2,7 @@
 
 import marshal
 from collections.abc import Callable
-from functools import cache, lru_cache, partial
+from functools import cache, partial
 from typing import Any
 
 from pydantic_core import SchemaValidator
@@ -17,16 +17,22 @@ TEXT_ARM = "<text>"
 _NOTHING: Schema = {"type": "is-instance", "cls": type("PythonObject", (), {})}
 
 
-@lru_cache(maxsize=256)
-def validator(
-    table_name: str, model: str, tolerant: bool, sections: frozenset[tuple[str, str | None]]
-) -> SchemaValidator:
-    """A tolerant validator gives bad fields their defaults, so that the rules can still judge the rest.
+@cache
+def top_validator(table_name: str, model: str, tolerant: bool) -> SchemaValidator:
+    """It lets the top-level sections pass. A config has few of them, so each is built when it is first met.
 
-    A config has few of the top-level sections. Only those in `sections` are built, and of a tagged one only the arm
-    that is named beside it.
+    A tolerant validator gives bad fields their defaults, so that the rules can still judge the rest.
     """
-    return SchemaValidator(_builder(table_name, tolerant).root(model, dict(sections)))
+    return SchemaValidator(_builder(table_name, tolerant).model(model, True))
+
+
+@cache
+def section_validator(table_name: str, model: str, key: str, arm: str | None, tolerant: bool) -> SchemaValidator:
+    """For a mapping with only that key. Of a tagged section, only the arm that is named is built."""
+    field = table(table_name).fields(model)[key]
+    kept = [option for option in field["type"] if option[0] != "model" or option[1] == (arm or option[1])]
+    section = _builder(table_name, tolerant).field(field | {"type": kept})
+    return SchemaValidator({"type": "typed-dict", "fields": {key: section}})  # type: ignore[arg-type]
 
 
 @cache
@@ -38,15 +44,6 @@ class _Builder:
     def __init__(self, fields: Table, tolerant: bool) -> None:
         self.table, self.tolerant = fields, tolerant
         self.model = cache(self._model)
-
-    def root(self, model: str, sections: dict[str, str | None]) -> Schema:
-        schema = self.model(model, True)
-        used = {}
-        for name, arm in sections.items():
-            field = self.table.fields(model)[name]
-            kept = [option for option in field["type"] if option[0] != "model" or option[1] == (arm or option[1])]
-            used[name] = self.field(field | {"type": kept})
-        return schema | {"fields": schema["fields"] | used}
 
     def _model(self, model: str, without_sections: bool = False) -> Schema:
         fields = {

@@ -27,8 +27,9 @@ class Misfits:
         self.unknown_keys = 0
 
     def explain(self, errors: list[ErrorDetails]) -> None:
-        # Unknown keys go first, since one may be a misspelling of a key that is then missing.
-        for error in sorted(errors, key=lambda error: error["type"] == "missing"):
+        # Unknown keys go first, since one may be a misspelling of a key that is then missing. Only a field's first
+        # error is reported, and which one that is must not depend on the order of the keys.
+        for error in sorted(errors, key=lambda error: (error["type"] == "missing", repr(error["loc"]))):
             if len(self.hits) == limits.FIELD_ERRORS:
                 message = f"more than {limits.FIELD_ERRORS} keys are wrong, and the rest was not checked"
                 self.hits.append(Hit("unknown-key", message, "Check that this is the right file."))

@@ -58,6 +58,7 @@
       since: "1.4"
       when: <key> and written(<new>) and not <new>
       trips: {<key>: true, <new>: false}
+      passes: {<new>: true}
   passes: {<new>: 1}
 
 - id: branch-snapshot-conflict
@@ -93,6 +94,8 @@
       new: kv_cache_config.block_reuse_config.enable_branch_snapshot
       since: "1.4"
       when: <key> and kv_cache_config.enable_block_reuse
+      trips: {<key>: true}
+      passes: {<new>: true}
   trips: {<key>: 1}
   passes: {<new>: 1}
 

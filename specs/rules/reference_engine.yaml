@@ -100,13 +100,13 @@
     - {key: kv_cache_config.tokens_per_block, when: <key> < 1, trips: {<key>: 0}}
     - key: max_num_tokens
       phase: running
-      when: batch_limit < 1
-      message: a request needs {tokens_per_request} tokens a step, and the budget is {<key>}
+      when: <key> < tokens_once_loaded
+      message: a request needs {tokens_once_loaded} tokens a step, and the budget is {<key>}
       help: Raise max_num_tokens, which is never above max_seq_len times max_batch_size, or draft fewer tokens.
       trips: {<key>: 3, speculative_config: {decoding_type: SA, max_draft_len: 3}}
     - key: kv_cache_config.max_tokens
       phase: running
-      when: <key> < divide_up(2 * tokens_per_request, kv_cache_config.tokens_per_block) * kv_cache_config.tokens_per_block
+      when: <key> < divide_up(2 * tokens_once_loaded, kv_cache_config.tokens_per_block) * kv_cache_config.tokens_per_block
       trips: {<key>: 31}
     - key: cuda_graph_config.batch_sizes
       when: min(<key>) < 1

@@ -235,7 +235,7 @@
     - key: gms_config
       other: load_format
       value: GMS
-      when: <key> != default(<key>) and <other> != "GMS"
+      when: (<key>.socket_path is not None or <key>.mode != "auto" or <key>.tag != "weights") and <other> != "GMS"
       base: {gms_config.mode: ro}
   trips: {}
   passes: {<other>: <value>}
@@ -297,7 +297,7 @@
 - id: sequence-limit-lowered
   severity: warning
   stage: capture
-  phase: loading
+  phase: model
   when: >-
     max_seq_len > known(checkpoint.max_positions, None)
     and checkpoint.rope_type in ("default", "llama3", "yarn", "longrope", "su")

@@ -295,7 +295,9 @@
   phase: sections
   when: decoding_type == "AUTO" and len(given(speculative_config)) > 1
   at: [speculative_config]
-  message: AUTO chooses its own settings, and discards {names(outside(keys(given(speculative_config)), ["decoding_type"]))}
+  message: >-
+    AUTO chooses its own settings, and discards
+    {names(sorted(outside(keys(given(speculative_config)), ["decoding_type"])))}
   help: Remove them, or choose a mode yourself.
   base: {speculative_config.decoding_type: AUTO}
   trips: {speculative_config.max_draft_len: 8}

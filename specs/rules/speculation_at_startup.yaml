@@ -149,14 +149,14 @@
     speculative_config.draft_len_schedule: "{speculative_config.max_concurrency: speculative_config.max_draft_len}"
 
 - id: several-mtp-layers-run-vanilla
-  phase: loading
+  phase: model
   when: decoding_type == "MTP" and known(mtp_layers, 1) > 1
   set: {speculative_config.use_mtp_vanilla: true}
 
 - id: mtp-draft-length-lowered
   severity: warning
   stage: capture
-  phase: loading
+  phase: model
   when: speculative_config.use_mtp_vanilla and speculative_config.max_draft_len > known(mtp_layers, None)
   set: {speculative_config.max_draft_len: mtp_layers, speculative_config.max_total_draft_tokens: mtp_layers}
   at: [speculative_config.max_draft_len]
@@ -167,8 +167,8 @@
   passes: {with: {model: {num_nextn_predict_layers: 3}}}
 
 - id: mtp-default-draft-length
-  phase: loading
-  when: decoding_type == "MTP" and speculative_config.max_draft_len is None
+  when: mtp_draft_length_unset
   set:
-    speculative_config.max_draft_len: known(mtp_layers, 1)
+    speculative_config.max_draft_len: <layers>
     speculative_config.max_total_draft_tokens: speculative_config.max_draft_len
+  cases: [{phase: loading, layers: 1}, {phase: model, layers: "known(mtp_layers, 1)"}]

@@ -37,9 +37,9 @@
   passes: {max_seq_len: 8192, with: {facts: {launch.prompt_length: 1024}}}
 
 - id: token-budget-lowered
-  phase: loading
   when: max_seq_len is not None and max_num_tokens > max_seq_len * max_batch_size
   set: {max_num_tokens: max_seq_len * max_batch_size}
+  cases: [{phase: loading}, {phase: model}]  # the model may lower max_seq_len
 
 - id: graphs-stop-short
   severity: warning
