@@ -84,6 +84,10 @@ def _improved(draft: Draft, reasons: dict[KeyPath, str]) -> Draft | None:
 
 
 def _parts(group: list[Edit], proposals: Proposals) -> Iterator[list[Edit]]:
+    possible = list(filter(proposals.is_possible, group))
+    if 0 < len(possible) < len(group):
+        yield possible
+    group = possible
     by_value = _grouped(group, lambda edit: repr(proposals.written_value(edit)))
     for parts in (by_value, [[edit] for edit in group]):
         if 1 < len(parts) <= _MOST_PARTS:

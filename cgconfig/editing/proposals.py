@@ -7,7 +7,7 @@ from itertools import zip_longest
 from typing import Any
 
 from cgconfig.editing.draft import Draft, Position, position_of
-from cgconfig.editing.intent import same
+from cgconfig.editing.intent import intended, same
 from cgconfig.editing.layout import Address, Refused, key_address
 from cgconfig.findings import Edit, Finding
 from cgconfig.keypaths import KeyPath, lookup
@@ -33,6 +33,15 @@ class Proposals:
                 meant[index].append(own)
         twins = self.twins(edits) if with_twins else []
         return self.draft.edited(_waves(self._placed(edits) + twins), meant)
+
+    def is_possible(self, edit: Edit) -> bool:
+        """As far as the data tells, which costs no second judging of the file."""
+        try:
+            for index, own in self._as_each_reader_sees(edit):
+                intended(self.draft.workers[index].values, [own])
+        except Refused:
+            return False
+        return True
 
     def twins(self, edits: Sequence[Edit]) -> list[tuple[Address, Edit]]:
         """The same keys in a recipe's other layers, which an override hides or deletes."""

@@ -231,3 +231,10 @@ def test_any_mix_of_old_keys_in_any_style_comes_out_right(picks, write, commente
     text = fixed("".join(f"{line}{comment}\n" for line, comment in zip(lines, comments, strict=True)))
     assert (json.loads if write in WRITERS[:2] else yaml.safe_load)(text) == new
     assert all(comment.strip() in text for comment in comments)
+
+
+def test_one_variant_with_the_new_key_taken_holds_back_none_of_many():
+    layers = {f"override_{n}": {"roles": {"agg": {"args": {"kv_cache_dtype": "fp8"}}}} for n in range(40)}
+    layers["override_3"]["roles"]["agg"]["args"]["kv_cache_config"] = {"dtype": "auto"}
+    text = yaml.safe_dump({"base": {"engine": "trtllm", "roles": {}}, **layers})
+    assert fixed(text).count("kv_cache_dtype") == 1
