@@ -45,6 +45,7 @@ temperature_only_possible:
   is: >-
     mtp_eagle and tensor_parallel_size > 1 and not enable_attention_dp
     and not speculative_config.use_relaxed_acceptance_for_thinking and watermark_config is None
+# TensorRT-LLM captures these graphs by default even where no batch can replay them. The reference engine does not.
 temperature_only_idle: {is: speculative_config.use_rejection_sampling or speculative_config.enable_penalty}
 temperature_only_allowed: {is: temperature_only_possible and not temperature_only_idle}
 fast_paths:
@@ -52,7 +53,9 @@ fast_paths:
     (engine.name == "trtllm" and starts_with(checkpoint.model_type, "qwen3_5") and gpu.sm in (100, 103))
     or (engine.name == "reference" and checkpoint.vocab_size % tensor_parallel_size == 0)
 temperature_only_captured:
-  is: release not in ("1.2", "1.3") and temperature_only_allowed and mtp_layers == 1 and fast_paths
+  is: >-
+    release not in ("1.2", "1.3") and temperature_only_possible and mtp_layers == 1 and fast_paths
+    and (engine.name == "trtllm" or not temperature_only_idle)
 
 ranks: {value: tensor_parallel_size * pipeline_parallel_size * context_parallel_size}
 attention_dp_ranks: {value: "max(tensor_parallel_size, 1) if enable_attention_dp else 1"}

@@ -53,6 +53,8 @@ class GraphPlan:
     """What would be captured if `sampling_variants` were left out."""
     possible_variants: tuple[Variant, ...] = ()
     """Also captured if the model and the GPU, which were not given, support them."""
+    idle_variants: tuple[Variant, ...] = ()
+    """Captured by default, although no batch replays them."""
     copies: int = 1
     """Graphs for each size and variant: LoRA, sparse attention and NGram can each double them."""
     attention_dp_ranks: int = 1
@@ -80,6 +82,11 @@ class GraphPlan:
         # Vanilla MTP lowers max_draft_len to its layer count after the schedule was checked against it.
         return 0 if bound is None else min(self.draft_len_schedule[bound], self.max_draft_len)
 
+    def serving(self, needs: Variant, by_default: bool = False) -> Variant | None:
+        """The variant that a kind of batch replays, or would replay if `sampling_variants` were left out."""
+        captured = self.default_variants if by_default else self.variants
+        return serving_variant(needs, [variant for variant in captured if variant not in self.idle_variants])
+
     def route(self, rows: int, needs: Variant = Variant.GREEDY) -> Route:
         """The route of a decode-only batch."""
         draft_len = self.draft_len(rows)
@@ -92,7 +99,7 @@ class GraphPlan:
             reason = EagerReason.SIZE_NOT_CAPTURED
         elif self.draft_len(size) != draft_len:
             reason = EagerReason.DRAFT_LENGTH
-        elif (variant := serving_variant(needs, self.variants)) is None:
+        elif (variant := self.serving(needs)) is None:
             reason = EagerReason.VARIANT_NOT_CAPTURED
         else:
             return Route(GraphKey(size, variant), None, needs, draft_len)

@@ -53,6 +53,7 @@ def _plan(scope: Scope, name: str, release: str) -> GraphPlan:
         draft_len_schedule=scope["speculative_config.draft_len_schedule"] if scope["follows_schedule"] else None,
         default_variants=default if graphs else (),
         possible_variants=possible if graphs and not listed else (),
+        idle_variants=tuple(v for v in default if v is Variant.TEMPERATURE_ONLY and scope["temperature_only_idle"]),
         copies=2 ** sum(scope[term] for term in _DOUBLINGS),
         attention_dp_ranks=scope["attention_dp_ranks"],
         caveats=tuple(_caveats(scope)),

@@ -4,7 +4,7 @@ from dataclasses import asdict
 from typing import TYPE_CHECKING, Any
 
 from cgconfig.graphs.plan import GraphPlan
-from cgconfig.graphs.variants import BATCH_KINDS, serving_variant
+from cgconfig.graphs.variants import BATCH_KINDS
 from cgconfig.report.plan_spans import spans
 from cgconfig.report.plan_text import default_graphs
 
@@ -20,7 +20,7 @@ _ATTRIBUTES = (
 def plan_record(plan: GraphPlan) -> dict[str, Any]:
     return {name: getattr(plan, name) for name in _ATTRIBUTES} | {
         "default_graphs_per_rank": default_graphs(plan),
-        "routes": {kind: serving_variant(kind, plan.variants) for kind in BATCH_KINDS},
+        "routes": {kind: plan.serving(kind) for kind in BATCH_KINDS},
         "spans": [part._asdict() | {"runs": part.runs} for part in spans(plan, plan.batch_limit)],
     }
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from click import style
 
 from cgconfig.graphs.plan import GraphPlan
-from cgconfig.graphs.variants import BATCH_KINDS, Variant, serving_variant
+from cgconfig.graphs.variants import BATCH_KINDS, Variant
 from cgconfig.report.plan_spans import Span, spans
 from cgconfig.report.tables import bullets, labelled, paragraphs, size_list, table
 from cgconfig.wording import count, names, printable, span
@@ -65,7 +65,7 @@ def _overview(plan: GraphPlan) -> Iterator[str]:
 
 def _routes(plan: GraphPlan) -> Iterator[str]:
     if plan.batch_sizes and Variant.ANY not in plan.variants:
-        served = [(KINDS[kind], serving_variant(kind, plan.variants)) for kind in BATCH_KINDS]
+        served = [(KINDS[kind], plan.serving(kind)) for kind in BATCH_KINDS]
         rows = [(kind, f"replays {variant}" if variant else "runs eagerly") for kind, variant in served]
         yield style("A batch with" if plan.attention_dp_ranks == 1 else "A step whose ranks hold", bold=True)
         yield from table(rows, "<<")

@@ -32,7 +32,7 @@ def section_validator(table_name: str, model: str, key: str, arm: str | None, to
     field = table(table_name).fields(model)[key]
     kept = [option for option in field["type"] if option[0] != "model" or option[1] == (arm or option[1])]
     section = _builder(table_name, tolerant).field(field | {"type": kept})
-    return SchemaValidator({"type": "typed-dict", "fields": {key: section}})  # type: ignore[arg-type]
+    return SchemaValidator({"type": "typed-dict", "fields": {key: section}})
 
 
 @cache

@@ -65,7 +65,7 @@ def best_variants(usage: Usage) -> list[Variant]:
     """Those of the supported ones that earn their graphs, and advanced for any seen request that they leave out."""
     steps: dict[Variant | None, float] = defaultdict(float)
     for _, kind, expected in usage.kinds_of_step():
-        steps[serving_variant(kind, usage.plan.default_variants)] += expected
+        steps[usage.plan.serving(kind, by_default=True)] += expected
     chosen = {kind for kind in BATCH_KINDS if round(steps[kind] / usage.steps, 12) >= LEAST_SHARE}
     if any(serving_variant(kind, chosen) is None for kind in usage.mix.admitted):
         chosen.add(Variant.ADVANCED)

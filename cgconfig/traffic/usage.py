@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 
 from cgconfig.graphs.plan import Batch, EagerReason, GraphKey, GraphPlan
-from cgconfig.graphs.variants import BATCH_KINDS, Variant, serving_variant
+from cgconfig.graphs.variants import BATCH_KINDS, Variant
 from cgconfig.traffic.iterations import StepShape
 from cgconfig.traffic.mix import Mix, mix_of
 from cgconfig.traffic.reading import Traffic
@@ -58,7 +58,7 @@ class Usage:
     @property
     def is_counted(self) -> bool:
         """Whether the replayed, padded and eager steps follow from the log alone."""
-        serves_all = not self.plan.batch_sizes or serving_variant(BATCH_KINDS[-1], self.plan.variants) is not None
+        serves_all = not self.plan.batch_sizes or self.plan.serving(BATCH_KINDS[-1]) is not None
         return self.has_log and serves_all and not self._lacks_ranks
 
     @property
@@ -69,7 +69,7 @@ class Usage:
     @property
     def unused_variants(self) -> list[Variant]:
         """Those that no seen request leads to."""
-        used = {serving_variant(kind, self.plan.variants) for kind in self.mix.admitted}
+        used = {self.plan.serving(kind) for kind in self.mix.admitted}
         return [variant for variant in self.plan.variants if variant not in used] if used else []
 
     @property
@@ -103,7 +103,7 @@ class Usage:
             yield f"The requests {whose}in a step are independent draws from the mix, and run equally long."
             if self.mix.defaults_from_model:
                 yield "Under generation_config: auto the model's defaults sample, and may add top_p or top_k."
-        elif self.plan.batch_sizes and serving_variant(BATCH_KINDS[-1], self.plan.variants) is None:
+        elif self.plan.batch_sizes and self.plan.serving(BATCH_KINDS[-1]) is None:
             yield "Every request is greedy. The log does not say: add the requests with another --traffic."
 
 
