@@ -17,6 +17,7 @@ launch.flags_unused: {doc: Whether flags were given for a file that states its o
 launch.overruled: {doc: The settings that a flag and the file give different values.}
 launch.role: {doc: "prefill, decode or aggregated, if stated.", default: null}
 launch.routed_only: {doc: Whether a disaggregated file only says where the role runs., default: false}
+launch.templated: {doc: Whether a placeholder stands for the role's whole block., default: false}
 launch.inherited: {doc: The top-level keys that a disaggregated file copies into both roles., default: {}}
 launch.empty_file: {doc: Whether the file holds no YAML value at all., default: false}
 launch.env: {doc: The environment variables that the file states., default: {}}

@@ -11,8 +11,9 @@ from typing import Any
 from cgconfig.catalog import Record
 from cgconfig.compiler.expressions import Translator, name_of, parse
 from cgconfig.keypaths import lookup
-from cgconfig.rules.evaluate import Undecided, holds
+from cgconfig.rules.evaluate import holds
 from cgconfig.rules.scope import Scope
+from cgconfig.rules.undecided import Undecided
 from cgconfig.surface.table import Table, models_in
 
 _MOST_COMBINATIONS = 64

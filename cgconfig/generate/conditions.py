@@ -16,8 +16,9 @@ from cgconfig.generate.documents import Document, matches
 from cgconfig.generate.logic import OPAQUE, Schema, all_of, any_of, negated
 from cgconfig.generate.value_tests import NOT_CONSTANT, value_test
 from cgconfig.keypaths import lookup, split
-from cgconfig.rules.evaluate import Undecided, value_of
+from cgconfig.rules.evaluate import value_of
 from cgconfig.rules.scope import Scope
+from cgconfig.rules.undecided import Undecided
 from cgconfig.surface.table import models_in
 
 _UNKNOWN: Any = object()

@@ -8,8 +8,8 @@ from cgconfig.graphs.variants import Variant
 from cgconfig.judging.files import Outcome, worker_name
 from cgconfig.judging.resolved import config_of
 from cgconfig.releases import newest_first
-from cgconfig.rules.evaluate import Undecided
 from cgconfig.rules.scope import Scope
+from cgconfig.rules.undecided import Undecided
 
 _DOUBLINGS = {
     "lora_doubles_graphs": "Each graph exists with and without LoRA.",

@@ -8,7 +8,7 @@ from cgconfig.catalog import Record
 from cgconfig.findings import Edit
 from cgconfig.keypaths import KeyPath, lookup, split
 from cgconfig.rules.functions import FUNCTIONS
-from cgconfig.sources.placeholders import is_placeholder
+from cgconfig.rules.undecided import Undecided
 from cgconfig.wording import show
 
 Expression = str
@@ -17,12 +17,6 @@ Condition = Any
 """An expression, or ["and" | "or" | "not", *conditions]."""
 Template = list[str]
 """Text and expressions in turn."""
-
-PLACEHOLDER = "the placeholders' values"
-
-
-class Undecided(Exception):
-    """An expression read something unknown. The arguments say what would decide it, and are empty if nothing can."""
 
 
 def _ordering(compare: Callable[[Any, Any], Any]) -> Callable[[Any, Any], Any]:
@@ -48,16 +42,9 @@ def _known(expression: Callable[[], Any], otherwise: Any) -> Any:
         return otherwise
 
 
-def _get(mapping: Any, key: Any) -> Any:
-    if is_placeholder(value := FUNCTIONS["get"](mapping, key)):
-        raise Undecided(PLACEHOLDER)
-    return value
-
-
 _NAMES: dict[str, Any] = {
     "__builtins__": {},
     **FUNCTIONS,
-    "get": _get,
     **{f"_{name}": _ordering(getattr(operator, name)) for name in ("lt", "le", "gt", "ge")},
     **{
         f"_{name}": _arithmetic(getattr(operator, name)) for name in ("add", "sub", "mul", "truediv", "floordiv", "mod")

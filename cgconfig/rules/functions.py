@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 
 from cgconfig import wording
 from cgconfig.graphs import sizes
+from cgconfig.rules.undecided import PLACEHOLDER, Undecided
 from cgconfig.sources.placeholders import is_placeholder
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -131,7 +132,9 @@ def entries(mapping: Any) -> list[dict[str, Any]]:
 
 @_callable
 def get(mapping: Any, key: Any) -> Any:
-    return mapping.get(key) if isinstance(mapping, dict) else None
+    if is_placeholder(value := mapping.get(key) if isinstance(mapping, dict) else None):
+        raise Undecided(PLACEHOLDER)
+    return value
 
 
 @_callable
@@ -143,9 +146,20 @@ def first_value(mapping: Any) -> Any:
 @_callable
 def differing_keys(mapping: Any, other: Any) -> list[Any]:
     shared = [key for key in mapping if key in other] if isinstance(other, dict) else []
-    return [
-        key for key in shared if mapping[key] != other[key] and not any(map(is_placeholder, (mapping[key], other[key])))
-    ]
+    unequal = [key for key in shared if mapping[key] != other[key]]
+    certain = [key for key in unequal if not _may_be_equal(mapping[key], other[key])]
+    if unequal and not certain:
+        raise Undecided(PLACEHOLDER)
+    return certain
+
+
+def _may_be_equal(one: Any, other: Any) -> bool:
+    """Once their placeholders are filled in."""
+    if isinstance(one, dict) and isinstance(other, dict):
+        return one.keys() == other.keys() and all(_may_be_equal(one[key], other[key]) for key in one)
+    if isinstance(one, list) and isinstance(other, list):
+        return len(one) == len(other) and all(map(_may_be_equal, one, other))
+    return bool(one == other) or is_placeholder(one) or is_placeholder(other)
 
 
 @_callable

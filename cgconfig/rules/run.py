@@ -9,8 +9,9 @@ from cgconfig.catalog import Record
 from cgconfig.findings import UsageError
 from cgconfig.hits import Hit
 from cgconfig.keypaths import KeyPath, split
-from cgconfig.rules.evaluate import Test, Undecided, edits, render, value_of
+from cgconfig.rules.evaluate import Test, edits, render, value_of
 from cgconfig.rules.scope import PairScope, Scope, doubt_token
+from cgconfig.rules.undecided import Undecided
 
 # A step is one case of one rule. It cannot apply unless the config has one of its guard's tokens.
 Step = tuple[frozenset[str], Record, Test]

@@ -5,7 +5,8 @@ from typing import Any
 
 from cgconfig.catalog import Record
 from cgconfig.keypaths import ABSENT, lookup, split
-from cgconfig.rules.evaluate import PLACEHOLDER, Undecided, holds, value_of
+from cgconfig.rules.evaluate import holds, value_of
+from cgconfig.rules.undecided import PLACEHOLDER, Undecided
 from cgconfig.sources.placeholders import is_placeholder
 from cgconfig.surface.table import Table
 
@@ -31,6 +32,8 @@ class Scope(dict[str, Any]):
         names: Mapping[str, Record],
     ) -> None:
         self.table, self.model, self.config, self.raw, self.facts, self.names = table, model, config, raw, facts, names
+        if facts.get("launch.templated"):
+            unknown = dict.fromkeys(table.fields(model), True)
         self.unknown: dict[str, tuple[str, ...]] = {path: (PLACEHOLDER,) * held for path, held in unknown.items()}
         self.doubtful = bool(unknown)
         self.touched = set(map(doubt_token, unknown))  # the tokens of `compiler.guards`

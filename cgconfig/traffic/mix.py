@@ -4,8 +4,8 @@ from collections import Counter
 from dataclasses import dataclass, field
 
 from cgconfig.graphs.variants import BATCH_KINDS, Variant
-from cgconfig.rules.evaluate import Undecided
 from cgconfig.rules.scope import Scope
+from cgconfig.rules.undecided import Undecided
 from cgconfig.traffic.requests import MIN_P, PENALTIES, Request
 
 

@@ -108,6 +108,10 @@
       phase: running
       when: <key> < divide_up(2 * tokens_once_loaded, kv_cache_config.tokens_per_block) * kv_cache_config.tokens_per_block
       trips: {<key>: 31}
+    - key: speculative_config.max_total_draft_tokens
+      when: decoding_type == "Eagle3" and <key> < speculative_config.max_draft_len
+      message: <key> is {<key>}, which leaves no room for {speculative_config.max_draft_len} drafts
+      trips: {speculative_config: &eagle3 {decoding_type: Eagle3, max_draft_len: 3, speculative_model: draft}, <key>: 2}
     - key: cuda_graph_config.batch_sizes
       when: min(<key>) < 1
       message: a graph for {min(<key>)} rows cannot be captured
@@ -135,6 +139,12 @@
       message: the checkpoint has no MTP layers
       help: Use a checkpoint whose config.json has num_nextn_predict_layers, or speculate with SA.
       trips: {speculative_config.decoding_type: MTP, with: {model: {model_type: llama}}}
+    - key: speculative_config.eagle3_layers_to_capture
+      when: len(<key>) > 0 and (max(<key>) >= checkpoint.layers or min(<key>) + checkpoint.layers < 0)
+      at: [<key>]
+      message: eagle3_layers_to_capture names a layer that is not among the checkpoint's {checkpoint.layers}
+      help: Count the layers from 0, or back from -1.
+      trips: {speculative_config: *eagle3, <key>: [1, 2, 8], with: {model: {model_type: llama, num_hidden_layers: 8}}}
   passes: {with: {model: {model_type: llama}}}
 
 - id: reference-model-does-not-divide

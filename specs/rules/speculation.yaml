@@ -204,7 +204,9 @@
   cases:
     - when: len(speculative_config.draft_len_schedule) == 0
       message: draft_len_schedule is empty
+      base: {speculative_config.decoding_type: MTP}
       trips: {speculative_config.draft_len_schedule: {}}
+      passes: {}
     - when: min(keys(speculative_config.draft_len_schedule)) < 1
       message: draft_len_schedule has the batch size {min(keys(speculative_config.draft_len_schedule))}
       trips: {speculative_config.draft_len_schedule: {0: 3}}
@@ -374,6 +376,11 @@
   when: >-
     speculative_config.eagle3_model_arch == "mistral_large3" and speculative_config.eagle3_layers_to_capture is None
   set: {speculative_config.eagle3_layers_to_capture: "[-1]"}
+
+- id: captured-layers-are-a-set
+  phase: sections
+  when: repeats(speculative_config.eagle3_layers_to_capture)
+  set: {speculative_config.eagle3_layers_to_capture: distinct(speculative_config.eagle3_layers_to_capture)}
 
 - id: suffix-match-length
   severity: error

@@ -135,15 +135,14 @@ class Mutator:
         return settings
 
 
-def config_alone(choose, strays, kinds=("serve", "serve", "disagg")):
+def config_alone(choose, strays):
     """A file on a pinned release, with nothing else known."""
-    return any_case(choose, strays, kinds).without("args", "model", "gpu", "engine", "facts")
+    return any_case(choose, strays).without("args", "model", "gpu", "engine", "facts")
 
 
-def any_case(choose, strays, kinds=("serve", "serve", "disagg")):
-    kind = choose.of(kinds)
+def any_case(choose, strays):
+    kind = choose.of(("serve", "serve", "disagg"))
     seeds = [choose.of(landmarks.examples(choose.of(("passes", "trips")))) for _ in range(choose.of((1, 2, 1, 3, 0)))]
-    seeds = [seed for seed in seeds if "disagg" in kinds or not _is_disaggregated(seed)]
     config, options = {}, {"release": NEWEST}
     for seed in seeds:
         merged(config, seed.config)
@@ -171,8 +170,8 @@ def any_case(choose, strays, kinds=("serve", "serve", "disagg")):
     return Case(config, options)
 
 
-def maybe_unpinned(choose, strays, *kinds):
-    case = any_case(choose, strays, *kinds)
+def maybe_unpinned(choose, strays):
+    case = any_case(choose, strays)
     return case.without("release") if choose.chance(0.2) else case
 
 

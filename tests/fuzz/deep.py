@@ -14,7 +14,7 @@ import click
 from tests.fuzz import witnesses
 
 HERE = Path(__file__).parent
-FINITE = [HERE / f"test_{name}.py" for name in ("sampling_variants", "deletion", "witnesses", "overrides")]
+FINITE = [HERE / f"test_{name}.py" for name in ("sampling_variants", "deletion", "witnesses", "worked_examples")]
 
 
 class Totals:

@@ -4,11 +4,9 @@ import json
 
 import yaml
 
-_DUMPER = getattr(yaml, "CSafeDumper", yaml.SafeDumper)
-
 
 def as_yaml(value, flow=False):
-    return yaml.dump(value, Dumper=_DUMPER, sort_keys=False, default_flow_style=flow, allow_unicode=True)
+    return yaml.dump(value, Dumper=_Dumper, sort_keys=False, default_flow_style=flow, allow_unicode=True)
 
 
 def as_json(value):
@@ -24,36 +22,45 @@ def reordered(choose, value):
 
 
 class _Block(str):
+    """Text that is written as a block, as the files in a ConfigMap are."""
+
+
+class _Dumper(getattr(yaml, "CSafeDumper", yaml.SafeDumper)):
     pass
 
 
-class _ManifestDumper(_DUMPER):
-    pass
+_Dumper.add_representer(_Block, lambda dumper, text: dumper.represent_scalar("tag:yaml.org,2002:str", str(text), "|"))
 
 
-_ManifestDumper.add_representer(_Block, lambda dumper, text: dumper.represent_scalar(_TEXT, str(text), "|"))
-_TEXT = "tag:yaml.org,2002:str"
+def in_manifests(config):
+    """In a ConfigMap that a pod, or a service of Dynamo, mounts. Their command lines have no other flags."""
 
+    def resource(kind, name, **content):
+        return {"apiVersion": "v1", "kind": kind, "metadata": {"name": name}, **content}
 
-def in_config_map(config):
-    """Mounted by a pod, which is what marks any text as a config. Its command line has no other flags."""
     container = {
         "name": "worker",
         "command": ["trtllm-serve", "--config", "/etc/engine/deploy.yaml"],
         "volumeMounts": [{"name": "settings", "mountPath": "/etc/engine"}],
     }
-    pod = {"containers": [container], "volumes": [{"name": "settings", "configMap": {"name": "engine"}}]}
-    data = {"deploy.yaml": _Block(as_yaml(config))}
-    resources = [
-        {"apiVersion": "v1", "kind": "ConfigMap", "metadata": {"name": "engine"}, "data": data},
-        {"apiVersion": "v1", "kind": "Pod", "metadata": {"name": "server"}, "spec": pod},
+    volumes = [{"name": "settings", "configMap": {"name": "engine"}}]
+    services = {"worker": {"extraPodSpec": {"mainContainer": container, "volumes": volumes}}}
+    users = [
+        resource("Pod", "server", spec={"containers": [container], "volumes": volumes}),
+        resource("DynamoGraphDeployment", "server", spec={"services": services}),
     ]
-    return yaml.dump_all(resources, Dumper=_ManifestDumper, sort_keys=False, allow_unicode=True)
+    config_map = resource("ConfigMap", "engine", data={"deploy.yaml": _Block(as_yaml(config))})
+    return [resource("List", "all", items=[config_map, user]) for user in users]
 
 
 def in_recipes(config):
-    """As the one worker of an srt-slurm recipe of either schema, each with the path above the config."""
+    """As the one worker of an srt-slurm recipe, by the path above the config."""
     serves = {"frontend": {"type": "trtllm_serve"}}
     first = serves | {"backend": {"type": "trtllm", "trtllm_config": {"aggregated": config}}}
     second = serves | {"schema": 2, "engine": "trtllm", "roles": {"agg": {"args": config}}}
-    return [(as_yaml(first), "backend.trtllm_config.aggregated"), (as_yaml(second), "roles.agg.args")]
+    with_a_variant = {"base": second, "override_renamed": {"name": "other"}}
+    return [("backend.trtllm_config.aggregated", first), ("roles.agg.args", second), ("roles.agg.args", with_a_variant)]
+
+
+def wrapped(config):
+    return [*in_manifests(config), *(recipe for _, recipe in in_recipes(config))]

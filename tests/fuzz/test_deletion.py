@@ -7,7 +7,7 @@ from functools import partial
 
 import pytest
 
-from tests.fuzz import mutants, test_overrides, test_witnesses, variant_space, witnesses
+from tests.fuzz import mutants, test_witnesses, test_worked_examples, variant_space, witnesses
 from tests.fuzz.budget import DEEP, count
 
 
@@ -15,10 +15,7 @@ from tests.fuzz.budget import DEEP, count
 def checks(file):
     """Each with the rule that it is about, if there is one."""
     return [
-        *(
-            (None, partial(test_overrides.test_the_engine_ends_up_with_these_values, e))
-            for e in test_overrides.EXPECTATIONS
-        ),
+        *((None, partial(test_worked_examples.test_worked_example, e)) for e in test_worked_examples.EXPECTATIONS),
         *((witness["rule"], partial(test_witnesses.assert_trips, witness, file)) for witness in witnesses.pinned()),
         *(
             (None, partial(variant_space.compare, point))
@@ -56,6 +53,6 @@ def test_a_deletion_fails_a_test(kind, checks):
     made = kind()
     survivors = [f"{mutant.rule} without {mutant.deleted}" for mutant in made if not is_caught(mutant, checks)]
     assert not survivors, "\n".join(
-        [*survivors, "For a new rule run tools/fuzz --pin. Overrides go in overrides.yaml."]
+        [*survivors, "For a new rule run tools/fuzz --pin. Overrides go in worked_examples.yaml."]
     )
     count(f"caught {kind.__name__.replace('_', ' ')}", len(made))

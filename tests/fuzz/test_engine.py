@@ -5,6 +5,7 @@ from functools import partial
 import cgconfig
 from cgconfig.graphs.plan import Batch
 from cgconfig.graphs.variants import Variant, classify_batch
+from cgconfig.keypaths import lookup
 from tests.engine_ref.conftest import rank_pools, setups  # noqa: F401
 from tests.engine_ref.serving import STRATEGIES
 from tests.fuzz import landmarks
@@ -15,7 +16,7 @@ from tests.fuzz.engine_runs import SAMPLINGS, run_engine
 from tests.fuzz.variant_space import EVERY_SUBSET
 
 ENGINE_RULES_READ = [name for e in landmarks.examples("trips") if e.options.get("engine") for name in e.reads]
-LONGEST_DRAFT, MOST_GRAPHS = 8, 16
+LONGEST_DRAFT, MOST_GRAPHS, TAPPED_LAYERS = 8, 16, 3
 
 
 def deployment(choose, ranks):
@@ -51,13 +52,15 @@ def deployment(choose, ranks):
 def mutated(choose, setup, config):
     if setup.speculation:
         config["speculative_config"] = setup.speculation | config["speculative_config"]
-    own = [name for name in landmarks.names_read() if name.partition(".")[0] in config]
-    mutator = Mutator(choose, NEWEST, PLAIN, choose.of((own, ENGINE_RULES_READ)))
+    own = [name for name in landmarks.sites_by_name(NEWEST, "ServeConfig") if name.partition(".")[0] in config]
+    read = [name for name in own if name in landmarks.names_read()]
+    mutator = Mutator(choose, NEWEST, PLAIN, choose.of((own, read, ENGINE_RULES_READ)))
     if choose.chance(0.1):
         merged(config, choose.of(landmarks.examples(choose.of(("passes", "trips")))).config)
     for _ in range(choose.below(3)):
         mutator.mutate(config, "ServeConfig")
     _keep_local_and_small(config, setup)
+    _keep_within_the_weights(config)
     return config
 
 
@@ -74,6 +77,16 @@ def _keep_local_and_small(config, setup):
         for key in ("max_draft_len", "num_nextn_predict_layers"):
             if type(section.get(key)) is int:
                 section[key] = min(section[key], LONGEST_DRAFT)
+
+
+def _keep_within_the_weights(config):
+    """Only the loaded weights say what a token's KV weighs, and how many layers an EAGLE-3 head reads."""
+    cache, speculation = config.get("kv_cache_config"), config.get("speculative_config")
+    if type(size := lookup(cache, ("max_gpu_total_bytes",))) is int and size > 0:
+        cache["max_gpu_total_bytes"] += 2**20
+    layers = lookup(speculation, ("eagle3_layers_to_capture",))
+    if isinstance(layers, list) and layers and len(set(map(repr, layers))) != TAPPED_LAYERS:
+        del speculation["eagle3_layers_to_capture"]
 
 
 def assert_agreement(setups, deployment, ranks, run):  # noqa: F811

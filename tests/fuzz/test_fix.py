@@ -16,10 +16,10 @@ def in_need_of_fixes(choose):
         mutator.write_old_key(case.config)
     if choose.chance(0.5):
         merged(case.config, choose.of([example for example in landmarks.examples("trips") if example.fixable]).config)
-    texts = [forms.as_yaml(case.config), forms.as_yaml(case.config, flow=None), forms.as_json(case.config)]
-    texts += [forms.in_config_map(case.config), *(text for text, _ in forms.in_recipes(case.config))]
+    content = choose.of(forms.wrapped(case.config)) if choose.chance(0.5) else case.config
+    text = forms.as_json(content) if choose.chance(0.15) else None
     case = case.without("kind", "release") if choose.chance(0.2) else case.without("kind")
-    return case, choose.of(texts) or texts[0]
+    return case, text or forms.as_yaml(content, flow=choose.of((False, None)))
 
 
 def errors(case, file, data):

@@ -43,15 +43,17 @@ def test_key_order_changes_nothing(case):
     count_config(case)
 
 
-@fuzzed(made_by(maybe_unpinned, AS_JSON), quick=300, chunk=1_000)
+@fuzzed(made_by(maybe_unpinned, AS_JSON), quick=200, chunk=600)
 def test_a_config_map_and_a_recipe_agree_with_the_config_alone(file, case):
     disaggregated = not ROLES.keys().isdisjoint(case.config)
     case = case.without("kind", "args")
-    assert of_text(case, file, forms.in_config_map(case.config)) == verdict(case.validate(args=[]))
+    expected = verdict(case.validate(args=[]))
+    for manifest in forms.in_manifests(case.config):
+        assert of_text(case, file, forms.as_yaml(manifest)) == expected
     if not disaggregated:
         stated = {"launch.role": "aggregated"} | case.options.get("facts", {})
         expected = verdict(case.validate(args=[], facts=stated))
-        for text, prefix in forms.in_recipes(case.config):
-            assert of_text(case, file, text, prefix) == expected
+        for prefix, recipe in forms.in_recipes(case.config):
+            assert of_text(case, file, forms.as_yaml(recipe), prefix) == expected
         count("in recipes")
     count_config(case)

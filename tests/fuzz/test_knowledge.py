@@ -38,11 +38,11 @@ def test_a_model_or_a_gpu_reverses_no_rule(case):
 
 
 def with_placeholders(choose):
-    case = any_case(choose, PLAIN, ("serve",))
-    config = deepcopy(case.config)
+    case = any_case(choose, PLAIN)
+    config, placeholders = deepcopy(case.config), choose.shuffled(PLACEHOLDERS)
     for _ in range(choose.of((1, 1, 2)) if config else 0):
         path = choose.of(key_paths(config))
-        holder_of(config, path)[path[-1]] = choose.of(PLACEHOLDERS)
+        holder_of(config, path)[path[-1]] = placeholders.pop()  # a name of its own, since it has a value of its own
     return case._replace(config=config), case
 
 

@@ -58,6 +58,20 @@ def test_a_placeholder_is_not_taken_for_a_changed_setting():
     assert rules({"gms_config": {"socket_path": "${SOCKET}"}}) == []
 
 
+def test_a_placeholder_inside_a_section_is_no_conflict_between_the_top_level_and_a_role():
+    def config(tokens, dtype):
+        role = {"kv_cache_config": {"max_tokens": 64, "dtype": "fp8"}, "num_instances": 0}
+        return {"kv_cache_config": {"max_tokens": tokens, "dtype": dtype}, "context_servers": role}
+
+    assert rules(config("${TOKENS}", "fp8"), "error") == []
+    assert rules(config("${TOKENS}", "auto"), "error") == rules(config(32, "fp8"), "error") != []
+
+
+def test_a_role_that_is_a_placeholder_is_not_judged_as_an_empty_one():
+    config = {"context_parallel_size": 2, "context_servers": "${PREFILL}", "generation_servers": "${DECODE}"}
+    assert set(rules(config)) == {"not-checked"}
+
+
 def test_a_checkpoint_takes_no_finding_back():
     config = {"max_batch_size": 32, "max_num_tokens": 96, "speculative_config": MTP | {"max_draft_len": 3}}
     model = {"num_nextn_predict_layers": 2}
@@ -71,6 +85,21 @@ def test_the_reference_engine_needs_room_for_the_drafts_of_every_mtp_layer():
     for layers, errors in ((2, []), (3, ["reference-size"])):
         model = {"model_type": "mimo", "num_nextn_predict_layers": layers}
         assert rules(config, "error", model=model, **options) == errors
+
+
+@pytest.mark.parametrize(
+    ("setting", "errors"),
+    [
+        ({"max_total_draft_tokens": -5}, ["reference-size"]),
+        ({"max_total_draft_tokens": 3}, []),
+        ({"eagle3_layers_to_capture": [-9, 2, 7]}, ["reference-model"]),
+        ({"eagle3_layers_to_capture": [-8, 2, 7]}, []),
+    ],
+)
+def test_the_reference_engine_refuses_eagle3_settings_that_it_would_misread(setting, errors):
+    speculation = {"decoding_type": "Eagle3", "max_draft_len": 3, "speculative_model": "draft"} | setting
+    model = {"model_type": "llama", "num_hidden_layers": 8}
+    assert rules({"speculative_config": speculation}, "error", model=model, engine="reference") == errors
 
 
 @pytest.mark.parametrize("switch", ["enable_penalty", "use_rejection_sampling"])

@@ -6,8 +6,9 @@ from copy import deepcopy
 
 import cgconfig
 from cgconfig import catalog
+from tests.fuzz import forms
 from tests.fuzz.budget import count, count_config, fuzzed
-from tests.fuzz.cases import ANYTHING, AS_JSON, maybe_unpinned
+from tests.fuzz.cases import ANYTHING, AS_JSON, holder_of, key_paths, maybe_unpinned
 from tests.fuzz.choices import made_by
 from tests.fuzz.decisions import judging_by, unguarded
 
@@ -23,6 +24,23 @@ def test_validate_never_raises(case):
     assert all(finding.rule in RULE_IDS and finding.message and finding.help for finding in report.findings)
     count_config(case)
     count("without an error", report.ok)
+
+
+def in_a_damaged_wrapper(choose):
+    case = maybe_unpinned(choose, ANYTHING).without("kind")
+    content = deepcopy(choose.of(forms.wrapped(case.config)))
+    for _ in range(1 + choose.below(2)):
+        path = choose.of(key_paths(content))
+        holder_of(content, path)[path[-1]] = deepcopy(choose.of(ANYTHING))
+    return case._replace(config=content)
+
+
+@fuzzed(made_by(in_a_damaged_wrapper), quick=300, chunk=1_000)
+def test_validate_never_raises_on_a_damaged_recipe_or_manifest(file, case):
+    file.write_text(forms.as_yaml(case.config), encoding="utf-8")
+    report = case.validate(file)
+    assert report.checked or not report.ok
+    count_config(case)
 
 
 @fuzzed(made_by(maybe_unpinned, ANYTHING), quick=500, chunk=2_000)

@@ -6,7 +6,7 @@ import yaml
 import cgconfig
 from cgconfig.keypaths import ABSENT, lookup, split
 
-EXPECTATIONS = yaml.safe_load(Path(__file__).with_name("overrides.yaml").read_text())
+EXPECTATIONS = yaml.safe_load(Path(__file__).with_name("worked_examples.yaml").read_text())
 
 
 def values_at(config, paths):
@@ -14,7 +14,7 @@ def values_at(config, paths):
 
 
 @pytest.mark.parametrize("expected", EXPECTATIONS, ids=lambda expected: ",".join(expected["config"]))
-def test_the_engine_ends_up_with_these_values(expected):
+def test_worked_example(expected):
     config, options = expected["config"], {"release": "1.4"} | expected.get("with", {})
     plan = cgconfig.plan(config, **options)
     for key, found in (("gives", plan.config), ("resolves", cgconfig.resolve(config, **options))):
@@ -22,5 +22,6 @@ def test_the_engine_ends_up_with_these_values(expected):
     assert all(plan.config[key] is not None for key in expected.get("has", ()))
     if "variants" in expected:
         assert list(plan.variants) == expected["variants"]
-    if "finds" in expected:
-        assert expected["finds"] in {finding.rule for finding in cgconfig.validate(config, **options).findings}
+    tripped = {finding.rule for finding in cgconfig.validate(config, **options).findings}
+    assert "finds" not in expected or expected["finds"] in tripped
+    assert expected.get("lacks") not in tripped

@@ -1,5 +1,6 @@
-# What the engine makes of a config, worked out without the rules. `gives` holds values of the planned config, and
-# `finds` a finding that only the override brings about. `with` holds options of `plan`.
+# What the engine makes of a config, worked out without the rules: mostly overrides, which no finding shows.
+# `with` holds options. `gives` and `resolves` hold values of the planned and the resolved config, `has` sections that
+# are not null, `variants` the plan's variants, and `finds` and `lacks` a rule that trips or does not.
 
 - config: {hf_revision: v2}
   gives: {revision: v2}
@@ -104,6 +105,10 @@
       {decoding_type: Eagle3, max_draft_len: 3, speculative_model: draft, eagle3_model_arch: mistral_large3}
   gives: {speculative_config.eagle3_layers_to_capture: [-1]}
 - config:
+    speculative_config:
+      {decoding_type: Eagle3, max_draft_len: 3, speculative_model: draft, eagle3_layers_to_capture: [1, 1, 2]}
+  gives: {speculative_config.eagle3_layers_to_capture: [1, 2]}
+- config:
     speculative_config: {decoding_type: Eagle, max_draft_len: 3, speculative_model: draft, eagle_choices: [[0], [0, 0]]}
   with: {release: "1.2"}
   gives: {speculative_config.max_draft_len: 2}
@@ -125,6 +130,11 @@
     speculative_config.max_total_draft_tokens: 3
 - config: {max_batch_size: 64, max_num_tokens: 64, speculative_config: {decoding_type: MTP}} # 2 tokens a request
   finds: batch-above-token-budget
+- config: # the written tree size gives way too, so batches reach 64
+    max_batch_size: 64
+    max_num_tokens: 128
+    speculative_config: {decoding_type: MTP, max_total_draft_tokens: 5}
+  lacks: batch-above-token-budget
 - config: {speculative_config: {decoding_type: MTP, max_draft_len: 3}}
   with: {model: {num_nextn_predict_layers: 2}}
   gives: {speculative_config.max_draft_len: 2, speculative_config.max_total_draft_tokens: 2}
@@ -164,3 +174,16 @@
 - config: {speculative_config: {decoding_type: MTP}}
   with: {release: "1.2"}
   variants: [greedy, advanced]
+
+# The reference engine has the fast paths wherever its vocabulary divides among the ranks, whatever the model and GPU.
+- config: &two-ranks {tensor_parallel_size: 2, speculative_config: {decoding_type: MTP}}
+  with: {engine: reference, model: {model_type: mimo, vocab_size: 64}}
+  variants: [greedy, advanced, temperature_only]
+- config: *two-ranks
+  with: {engine: reference, model: {model_type: qwen3_5, vocab_size: 65}, gpu: B200}
+  variants: [greedy, advanced]
+
+# A prefill worker never decodes, so nothing that it serves runs eagerly.
+- config: {cuda_graph_config: {sampling_variants: [greedy]}, speculative_config: {decoding_type: MTP}}
+  with: {args: [--server_role, CONTEXT]}
+  lacks: default-requests-run-eagerly
