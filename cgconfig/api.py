@@ -92,6 +92,8 @@ def choose_plan(found: "list[GraphPlan]", worker: str | None) -> "GraphPlan":
         chosen = [plan for plan in found if plan.role != "prefill"] or found
     else:
         chosen = [plan for plan in found if worker in (plan.name, plan.name.rpartition("/")[2])]
+    if len(found) == 1 and not chosen:
+        raise UsageError(f"there is no worker {worker!r}: the file has just one, so leave the name out")
     if len(chosen) != 1:
         raise UsageError(f"name one worker: {names([plan.name for plan in found], 'or', most=20)}")
     return chosen[0]

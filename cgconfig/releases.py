@@ -27,7 +27,7 @@ def newest_first() -> tuple[Release, ...]:
 
 
 def find_release(version: str) -> Release | None:
-    match = re.fullmatch(r"v?(\d+\.\d+)(?:\.\d+)?(?:[.-]?rc(\d{1,4}))?(?:[.+_-][\w.+-]*)?", version, re.IGNORECASE)
+    match = re.fullmatch(r"v?(\d+\.\d+)(?:\.0+)?(?:[.-]?rc(\d{1,4}))?(?:[.+_-][\w.+-]*)?", version, re.IGNORECASE)
     for record in catalog.load("general")["releases"]:
         if match and (name := record["name"]) == match[1]:
             if match[2] and "candidates" in record:

@@ -11,3 +11,9 @@ shared_keys: [model, tokenizer, tokenizer_mode, tokenizer_revision, revision, dt
 # A file that holds nothing but these says too little to be taken for a config.
 weak_keys: [model, tokenizer, revision, dtype, backend, trust_remote_code, model_kwargs, generation_config,
   lora_config, scheduler_config, build_config, telemetry_config, env_overrides, gpus_per_node]
+
+# A file with nothing but these may be vLLM's. It is taken for ours only while we would find no fault in its keys.
+vllm_keys: [model, tokenizer, tokenizer_mode, tokenizer_revision, revision, dtype, trust_remote_code, load_format,
+  generation_config, enable_lora, tensor_parallel_size, pipeline_parallel_size, enable_chunked_prefill,
+  speculative_config, kv_cache_dtype, skip_tokenizer_init, reasoning_parser, guided_decoding_backend, stream_interval,
+  otlp_traces_endpoint]

@@ -21,7 +21,7 @@ launch.templated: {doc: Whether a placeholder stands for the role's whole block.
 launch.inherited: {doc: The top-level keys that a disaggregated file copies into both roles., default: {}}
 launch.empty_file: {doc: Whether the file holds no YAML value at all., default: false}
 launch.env: {doc: The environment variables that the file states., default: {}}
-launch.gpus: {doc: GPUs for each worker., needs: a stated GPU count}
+launch.gpus: {doc: GPUs for each worker., needs: --gpu-count}
 launch.workers: {doc: How many workers have this role., default: 1}
 launch.prompt_length: {doc: "Prompt tokens of the stated workload, if any.", default: null}
 launch.concurrency: {doc: "The most requests in flight in the stated workload, if any.", default: null}

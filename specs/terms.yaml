@@ -8,8 +8,8 @@ one_engine:
     and not two_models
 two_models:
   is: >-
-    release == "1.2" and (
-    (decoding_type == "Eagle" and not speculative_config.eagle3_one_model)
+    (release == "1.2" or candidate) and (
+    (decoding_type in ("Eagle", "Eagle3") and not speculative_config.eagle3_one_model)
     or (mtp_eagle and not speculative_config.mtp_eagle_one_model))
 # The argument check assumes one MTP layer. Loading a checkpoint with more turns use_mtp_vanilla on.
 mtp_eagle: {is: decoding_type == "MTP" and not speculative_config.use_mtp_vanilla}
@@ -97,6 +97,10 @@ batch_limit: {value: "min(max_batch_size, max_num_tokens // tokens_per_request)"
 graph_sizes:
   value: >-
     capped_sizes(cuda_graph_config.batch_sizes, batch_limit, cuda_graph_config.enable_padding) if decode_graphs else []
+largest_written_graph:
+  value: >-
+    cuda_graph_config.max_batch_size
+    if given(cuda_graph_config.batch_sizes) or given(cuda_graph_config.max_batch_size) else None
 largest_graph: {value: max(graph_sizes)}
 lora_doubles_graphs: {is: lora_config.cuda_graph_specialize_lora == True}
 short_sequences_apart:

@@ -18,7 +18,8 @@ def _writes_to(default: str) -> Callable[[Callable[..., Any]], Callable[..., Any
 
 def _deliver(files: Mapping[str, str], out: str, check: bool) -> None:
     drift = write_or_check(Path(out), files, check)
-    for line in drift or [f"{Path(out) / name} is up to date" for name in files]:
+    done = [f"{Path(out) / name} is {'up to date' if check else 'written'}" for name in files]
+    for line in [*drift, "Run the same command without --check to mend that."] if drift else done:
         echo(printable(line))
     raise SystemExit(int(bool(drift)))
 
@@ -30,7 +31,7 @@ def gen_schema(release: str | None, out: str, check: bool) -> None:
     """Write the JSON Schemas that editors use."""
     from cgconfig.generate.schemas import schema_files
 
-    _deliver(schema_files(parse_release(release) if release else newest_first()[0]), out, check)
+    _deliver(schema_files(parse_release(release) if release else newest_first()[0], verified=not check), out, check)
 
 
 @click.command("gen-manifest")

@@ -6,6 +6,7 @@ from typing import Any
 import click
 
 from cgconfig.judging.options import ENGINES, KINDS
+from cgconfig.sources.command_line import parse_command
 
 _OPTIONS = (
     click.option(
@@ -16,6 +17,7 @@ _OPTIONS = (
     ),
     click.option("--model", metavar="DIR", help="A checkpoint's folder. Only its config.json is read."),
     click.option("--gpu", metavar="NAME", help="The GPU, such as H100 or GB300."),
+    click.option("--gpu-count", type=click.IntRange(1), metavar="N", help="How many GPUs each worker gets."),
     click.option("--engine", type=click.Choice(ENGINES), default="trtllm", help="The engine to judge for."),
     click.option("--isolated", is_flag=True, help="Disregard settings files and ignore comments."),
 )
@@ -26,7 +28,14 @@ class ConfigCommand(click.Command):
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         end = args.index("--") if "--" in args else len(args)
-        rest = super().parse_args(ctx, args[:end])
+        try:
+            rest = super().parse_args(ctx, args[:end])
+        except click.NoSuchOption as error:
+            if not parse_command([error.option_name, "0"]).flags:
+                raise
+            raise click.UsageError(f"{error.option_name} is a flag of trtllm-serve: put it after --", ctx) from None
+        count = ctx.params.pop("gpu_count", None)
+        ctx.params["facts"] = count and {"launch.gpus": count}
         ctx.params["args"] = args[end + 1 :] if end < len(args) else None
         return rest
 

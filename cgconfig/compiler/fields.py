@@ -88,6 +88,7 @@ def _widen(newer: Record, older: Record) -> Record:
     field["type"] = newer["type"] + [option for option in older["type"] if option not in newer["type"]]
     if any(option[0] == "dict" for option in older["type"]):
         field["type"] = [option for option in field["type"] if option[0] != "model" or option in older["type"]]
+    field |= {"any_case": True} if "any_case" in older else {}
     if "values" in newer and "values" in older:
         field["values"] = list(dict.fromkeys(newer["values"] + older["values"]))
     elif field.pop("values", None):
@@ -105,5 +106,5 @@ def _settle_tags(table: Table) -> None:
             if len(arms) == 1:
                 for key in ("tag", "default_tag", "tag_if_set"):
                     field.pop(key, None)
-            elif table.models[arms[0]]["fields"][field["tag"]].get("any_case"):
+            elif any("any_case" in table.fields(arm)[field["tag"]] for arm in arms):
                 field["any_case"] = True

@@ -1,6 +1,5 @@
 """The rules as people read them: `explain`, and the reference in docs/rules/."""
 
-import re
 import shlex
 import textwrap
 from collections.abc import Iterator
@@ -8,6 +7,9 @@ from collections.abc import Iterator
 from cgconfig import catalog
 from cgconfig.catalog import Record
 from cgconfig.findings import UsageError
+from cgconfig.judging.files import check_bytes
+from cgconfig.judging.options import make_options
+from cgconfig.judging.settings import NO_SETTINGS
 from cgconfig.report.text import NOT_THE_ENGINES, WHEN_IT_FAILS
 from cgconfig.surface.suggestions import nearest
 from cgconfig.wording import names
@@ -32,17 +34,6 @@ def _releases(cases: list[Record]) -> str:
     return names(sorted({table for case in cases for table in case["tables"] if not table.endswith("rc")}))
 
 
-def without_values(template: str) -> str:
-    """A message with its expressions in angle brackets, or as dots where they are long."""
-
-    def spelled(match: re.Match[str]) -> str:
-        if match[0] in ("{{", "}}"):
-            return match[0][0]
-        return f"<{match[1].rpartition('.')[2]}>" if re.fullmatch(r"[\w.]+", match[1]) else "..."
-
-    return re.sub(r"\{\{|\}\}|\{([^{}]*)\}", spelled, template)
-
-
 def _facts(cases: list[Record]) -> str:
     first = cases[0]
     parts = [first["severity"], f"{first['stage']} stage", f"release {_releases(cases)}"]
@@ -65,7 +56,15 @@ def _example(example: Record) -> str:
 
 
 def _causes(cases: list[Record]) -> list[tuple[str, str]]:
-    return list(dict.fromkeys((without_values(case["message"]), without_values(case["help"])) for case in cases))
+    """What each case says about its own example."""
+    if cases[0]["builtin"]:
+        return [(cases[0]["message"], "")]
+    causes: dict[tuple[str, str], None] = {}
+    for case in cases:
+        options = make_options(**case["trips"]["options"])
+        report = check_bytes(case["trips"]["text"].encode(), "example.yaml", options, NO_SETTINGS).report
+        causes |= {(finding.message, finding.help): None for finding in report.findings if finding.rule == case["id"]}
+    return list(causes)
 
 
 def list_rules() -> str:
@@ -100,7 +99,13 @@ def reference_pages() -> dict[str, str]:
     for rule, cases in _rules().items():
         topics.setdefault(cases[0]["topic"], {})[rule] = cases
     pages = {f"{topic.replace('_', '-')}.md": list(_topic_page(topic, rules)) for topic, rules in topics.items()}
-    index = ["# Rules", "", _NOTICE, "", "`cgconfig explain RULE` also shows a rule's condition and a passing example."]
+    index = [
+        "# Rules",
+        "",
+        _NOTICE,
+        "",
+        "Messages are quoted for an example. `cgconfig explain RULE` also shows the condition.",
+    ]
     for page, (topic, rules) in zip(pages, topics.items(), strict=True):
         index += ["", f"## {_title(topic)}", "", "| rule | severity | stage | releases |", "|---|---|---|---|"]
         index += [

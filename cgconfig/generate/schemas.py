@@ -11,7 +11,6 @@ from cgconfig.catalog import Record
 from cgconfig.generate.conditions import Conditions
 from cgconfig.generate.documents import Document, RoleDocument
 from cgconfig.generate.logic import OPAQUE, Schema, all_of, any_of, negated, with_key
-from cgconfig.generate.rule_pages import without_values
 from cgconfig.generate.shapes import Shapes
 from cgconfig.generate.sharing import share_repeats
 from cgconfig.keypaths import split
@@ -23,11 +22,12 @@ from cgconfig.surface.table import table
 FILE_NAMES = {"serve": "trtllm-serve-config.schema.json", "disagg": "trtllm-serve-disagg-config.schema.json"}
 
 
-def schema_files(release: Release) -> dict[str, str]:
-    return {
-        name: json.dumps(build_schema(release, kind), indent=2, sort_keys=True) + "\n"
-        for kind, name in FILE_NAMES.items()
-    }
+def schema_files(release: Release, verified: bool = True) -> dict[str, str]:
+    """Verifying them against the metaschema takes most of the time, and is needed only for those that are written."""
+    schemas = {name: build_schema(release, kind) for kind, name in FILE_NAMES.items()}
+    for schema in schemas.values() if verified else ():
+        Draft202012Validator.check_schema(schema)
+    return {name: json.dumps(schema, indent=2, sort_keys=True) + "\n" for name, schema in schemas.items()}
 
 
 def build_schema(release: Release, kind: str) -> dict[str, Any]:
@@ -37,7 +37,7 @@ def build_schema(release: Release, kind: str) -> dict[str, Any]:
     rules = [
         _failing(record, trips, role) for record, trips, role in _error_rules(release, kind) if isinstance(trips, dict)
     ]
-    schema = root | {
+    return root | {
         "$schema": "https://json-schema.org/draft/2020-12/schema",
         "$id": f"urn:cgconfig:trtllm-{release.label}:{FILE_NAMES[kind]}",
         "title": f"TensorRT-LLM {release.label}: trtllm-serve {'disaggregated ' * (kind != 'serve')}--config",
@@ -45,8 +45,6 @@ def build_schema(release: Release, kind: str) -> dict[str, Any]:
         "$defs": shapes.definitions | share_repeats(rules),
         "allOf": rules,
     }
-    Draft202012Validator.check_schema(schema)
-    return schema
 
 
 def inexpressible_rules(release: Release, kind: str) -> set[str]:
@@ -92,17 +90,30 @@ def _routed_only(role: str) -> Schema:
     return any_of(
         negated(with_key(role, {"type": "object"}, False)),
         with_key(role, with_key("num_instances", {"const": 0}, False), False),
-        all_of(inherited, with_key(role, own, True)),
+        all_of(any_of(inherited, with_key(role, {"required": ["urls"]}, False)), with_key(role, own, True)),
     )
 
 
 def _failing(record: Record, trips: Schema, role: str | None) -> dict[str, Any]:
     """`then` always fails, and does so at the key to blame, which is where an editor shows the message."""
-    text = without_values(f"{record['message']}. {record['help']}")
-    then: Schema = {"not": {}, "errorMessage": f"{text} [{record['id']}]"}
-    if role:  # the key may be inherited, and the block absent
-        then = {"if": {"required": [role]}, "then": {"properties": {role: then}}, "else": then}
-    else:
-        for key in reversed(split(record["at"][0].partition(".{")[0])):
-            then = {"type": "object", "required": [key], "properties": {key: then}}
-    return {"$comment": record["id"], "if": trips, "then": then}
+    # yaml-language-server shows errorMessage for a wrong constant, but not for `not`.
+    refusal = {"const": f"refused by {record['id']}", "doNotSuggest": True, "errorMessage": _without_values(record)}
+    path = split(record["at"][0].partition(".{")[0])
+    then = _at(path, refusal)
+    if role:
+        then = {"if": {"required": list(path[:1])}, "then": then, "else": _at((role,), then)}
+    return {"$comment": record["id"], "if": all_of({"type": "object"}, trips), "then": then}
+
+
+def _at(path: tuple[str, ...], schema: Schema) -> Schema:
+    for key in reversed(path):
+        schema = {"type": "object", "required": [key], "properties": {key: schema}}
+    return schema
+
+
+def _without_values(record: Record) -> str:
+    """A schema's message is fixed, so a sentence that quotes the config gives way to the rule's name."""
+    message, help = (text.replace("{{", "\0").replace("}}", "\1") for text in (record["message"], record["help"]))
+    message = record["id"].replace("-", " ") if "{" in message else message
+    help = f"See cgconfig explain {record['id']}." if "{" in help else f"{help} [{record['id']}]"
+    return f"{message}. {help}".replace("\0", "{").replace("\1", "}")

@@ -52,6 +52,8 @@ class Shapes:
 
     def _field(self, field: Record) -> dict[str, Any]:
         schema = self._tagged(field) if "tag" in field else self._type(field["type"], field, True)
+        if ["object"] in field["type"]:
+            schema["doNotSuggest"] = True
         if discard := field.get("discard"):
             schema = {} if discard == "always" else {"if": {"type": "object"}, "then": schema}
         notes = {

@@ -50,7 +50,7 @@ def check_bytes(
         if named or _is_ours(data[:65536].replace(b"\0", b"").decode("ascii", "ignore")):
             return _refused(file, None, error)
         return _skipped(file, error.message)
-    if not named and not any(marker in text for marker in _MARKERS) and not serve.mentions_serve_key(text):
+    if not named and not any(marker in text for marker in _MARKERS) and not serve.is_worth_parsing(text):
         return _skipped(file, _UNRELATED)
     source = Source(text)
     try:

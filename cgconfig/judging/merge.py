@@ -23,7 +23,6 @@ class Merged:
         self.origins: dict[KeyPath, str] = {}  # the flag behind a value, as it may be shown
         self.overruled: list[dict[str, Any]] = []
         self.flags: dict[str, Any] = {}
-        self.role: str | None = None
 
     def refuse(self, message: str, help: str, path: KeyPath = ()) -> None:
         self.hits.append(Hit("invalid-flag", message, help, (path,)))
@@ -69,7 +68,6 @@ def merge(file: dict[Any, Any], command: Command | None, release: Release, table
     flags_win = command.program == SERVE and release.flags_beat_file
     for flag in typed.values():
         merged.flags[flag.flag["names"][0]] = flag.value
-        merged.role = flag.flag.get("roles", {}).get(str(flag.value).lower(), merged.role)
         _merge_flag(merged, flag, flags_win, table)
     if "--set" in typed:
         from cgconfig.judging.set_flag import apply_assignments

@@ -46,6 +46,8 @@ class Placer:
             for origin_path, flag in owner.merged.origins.items():
                 if key_path[: len(origin_path)] == origin_path:
                     labels[flag] = Label(None, 1, len(flag), mask_text(flag), "on the command line")
+        if hit.rule == "invalid-flag":
+            first = worker.args_place or first
         first = first or worker.place or place_of(worker.values, next(iter(worker.values), None))
         value = lookup(worker.values, blamed)
         if self.source and type(value) is str and f'"{value}"' in hit.message and is_secret_value(worker.values, value):

@@ -7,7 +7,8 @@ from cgconfig.judging.files import Outcome, worker_name
 from cgconfig.judging.options import Options
 from cgconfig.judging.worker import judge_worker
 from cgconfig.keypaths import ABSENT, lookup, split
-from cgconfig.rules.scope import PLACEHOLDER, Scope
+from cgconfig.rules.scope import Scope
+from cgconfig.rules.undecided import PLACEHOLDER
 from cgconfig.surface.table import Table
 
 

@@ -11,7 +11,7 @@ from cgconfig.findings import UsageError
 from cgconfig.judging.settings import Settings
 from cgconfig.keypaths import lookup
 from cgconfig.releases import parse_release
-from cgconfig.sources.command_line import words
+from cgconfig.sources.shell import words
 from cgconfig.sources.yaml_reader import ReadError, decode
 
 _TOP_KEYS = ("release", "flags", "ignore", "exclude", "extra-keys", "rule-files", "per-file")

@@ -12,12 +12,13 @@ from cgconfig.hits import Hit
 from cgconfig.judging.merge import Merged, merge
 from cgconfig.judging.options import Options
 from cgconfig.judging.settings import Settings
-from cgconfig.keypaths import lookup, split
+from cgconfig.keypaths import ABSENT, lookup, split
 from cgconfig.releases import Release
 from cgconfig.rules.run import Run, Step, select, steps_for
-from cgconfig.rules.scope import PLACEHOLDER, Scope
+from cgconfig.rules.scope import Scope
+from cgconfig.rules.undecided import PLACEHOLDER
 from cgconfig.sources.checkpoint import checkpoint_facts, read_checkpoint
-from cgconfig.sources.command_line import SERVE, parse_command
+from cgconfig.sources.command_line import SERVE, parse_command, settable_fields
 from cgconfig.sources.deployment import Worker
 from cgconfig.sources.forms.disaggregated import ROLES
 from cgconfig.surface.check import check_fields
@@ -66,15 +67,21 @@ def judge_worker(
         "engine.name": options.engine,
         "launch.program": command.program if command else SERVE,
         "launch.flags_unused": bool(options.args) and worker.args is not None,
-        "launch.flags_known": command is not None,
+        "launch.flags_known": command is not None and command.complete,
         "launch.flags": merged.flags,
         "launch.overruled": merged.overruled,
-        "launch.role": merged.role,
+        "launch.role": command and command.role,
         **worker.facts,
         **(_drafter_facts(typed.values) if options.reads_checkpoints else {}),
         **options.facts,
     }
-    scope = Scope(fields, worker.root_model, typed.values, merged.values, typed.unknown, facts, _names())
+    unknown = typed.unknown
+    if command and not command.complete:
+        unset = (
+            path for path in settable_fields(command.program) if lookup(merged.values, split(path), ABSENT) is ABSENT
+        )
+        unknown = dict.fromkeys(unset, True) | unknown
+    scope = Scope(fields, worker.root_model, typed.values, merged.values, unknown, facts, _names())
     ordered = steps("router" if is_router else "worker", release, options, settings)
     if arguments_only:
         ordered = [step for step in ordered if step[1]["phase"] <= catalog.load("general")["last_arguments_phase"]]
@@ -101,8 +108,8 @@ def _not_checked(run: Run, placeholders: list[str]) -> Iterator[Hit]:
     undecided = [(step, needs) for step, needs in run.undecided if "unchecked" not in step]
     waiting = [step for step, needs in undecided if PLACEHOLDER in needs]
     if placeholders or waiting:
-        rules = f", nor {names(dict.fromkeys(step['id'] for step in waiting), most=3)}" if waiting else ""
-        message = f"a placeholder's value is unknown, so {names(placeholders) or 'it'} could not be checked{rules}"
+        unchecked = names([*placeholders, *dict.fromkeys(step["id"] for step in waiting)], most=4)
+        message = f"could not check {unchecked} without knowing what a placeholder or script supplies"
         help = "Check the file again once it is filled in: cgconfig validate - reads standard input."
         yield Hit(
             "not-checked", message, help, (split(placeholders[0] if placeholders else waiting[0]["at"][0][0]),), "note"

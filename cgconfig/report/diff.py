@@ -1,17 +1,15 @@
 """A unified diff that is safe to print: secrets are masked, and control characters spelled out."""
 
-import re
 from collections.abc import Iterator
 from difflib import SequenceMatcher
 
 from click import style
 
 from cgconfig.sources.located import Source
-from cgconfig.sources.secrets import MASK, is_secret, masked_line
+from cgconfig.sources.secrets import masked_line
 from cgconfig.wording import printable
 
 _CONTEXT = 2
-_KEY = re.compile(r"(?<![\w-])([\w-]++)[\"']?:[ \t]+(?=[^\s*{])")
 
 
 def render_diff(file: str, old: Source, new: Source) -> str:
@@ -31,8 +29,4 @@ def render_diff(file: str, old: Source, new: Source) -> str:
 
 
 def _shown(source: Source, first: int, last: int) -> Iterator[str]:
-    for number in range(first, last):
-        line = masked_line(source, number)
-        # The parser knows nothing of a secret in a comment, or in a neighbouring string.
-        secret = next((key for key in _KEY.finditer(line) if is_secret((key[1],))), None)
-        yield printable(line[: secret.end()] + MASK if secret else line)
+    return (printable(masked_line(source, number)) for number in range(first, last))

@@ -18,7 +18,8 @@ def summary(report: Report) -> list[str]:
     if report.skipped:
         reasons = Counter(skipped.reason for skipped in report.skipped).most_common()
         listed = reasons[0][0] if len(reasons) == 1 else "; ".join(f"{reason} ({times})" for reason, times in reasons)
-        lines.append(f"Skipped {count(len(report.skipped), 'file')}: {listed}.")
+        files_named = f" ({', '.join(str(entry.file) for entry in report.skipped)})" * (len(report.skipped) <= 3)
+        lines.append(f"Skipped {count(len(report.skipped), 'file')}{files_named}: {listed}.")
     if report.unchecked:
         needs: dict[str, list[str]] = {}
         for rule, need in report.unchecked:

@@ -10,8 +10,6 @@ from cgconfig.rules.undecided import PLACEHOLDER, Undecided
 from cgconfig.sources.placeholders import is_placeholder
 from cgconfig.surface.table import Table
 
-__all__ = ["PLACEHOLDER", "PairScope", "Scope", "doubt_token"]
-
 
 def doubt_token(token: str) -> str:
     """Guards reason from values, so one does not hold where something below its top-level key is unknown."""

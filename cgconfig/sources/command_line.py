@@ -1,7 +1,5 @@
 """A launcher's command line, taken apart by the flag table."""
 
-import re
-import shlex
 from collections.abc import Sequence
 from functools import cache
 from typing import Any, NamedTuple
@@ -14,7 +12,7 @@ from cgconfig.wording import names, show
 SERVE = "trtllm-serve"
 DYNAMO = "dynamo.trtllm"
 DYNAMO_SETTING = "--trtllm."
-_SHELL_OPERATOR = r"[;&|<>]+"
+UNREAD_COMMAND = (SERVE, "$MODEL", "$FLAGS")
 
 
 class TypedFlag(NamedTuple):
@@ -29,40 +27,23 @@ class Command(NamedTuple):
     problems: list[tuple[str, str]]
     """Each with its help."""
     model: str | None
+    complete: bool
+    """False if a placeholder may stand for more flags."""
+
+    @property
+    def role(self) -> str | None:
+        roles = (
+            typed.flag["roles"].get(typed.value.lower()) for typed in reversed(self.flags) if "roles" in typed.flag
+        )
+        return next(roles, None)
 
     @property
     def config(self) -> str | None:
         return next((typed.value for typed in reversed(self.flags) if typed.flag["takes"] == "config"), None)
 
 
-def words(value: Any) -> list[str]:
-    """A list of arguments as it is, or one string as a shell would split it."""
-    if isinstance(value, list):
-        return [show(item) if isinstance(item, bool) else str(item) for item in value]
-    if not isinstance(value, str):
-        return []
-    lexer = shlex.shlex(value.replace("\\\n", " ").replace("\n", "\n ; "), posix=True, punctuation_chars=";&|<>")
-    lexer.whitespace_split = True
-    try:
-        return list(lexer)
-    except ValueError:
-        return []
-
-
-def _is_program(word: str) -> bool:
-    return word == DYNAMO or word.rpartition("/")[2] == SERVE
-
-
-def engine_command(args: Sequence[str], inside_script: bool = False) -> list[str] | None:
-    """The engine's part of a container's command, which may be a shell script."""
-    for start, word in enumerate(args):
-        if _is_program(word):
-            end = next((i for i in range(start, len(args)) if re.fullmatch(_SHELL_OPERATOR, args[i])), len(args))
-            redirected = end < len(args) and args[end].startswith(">") and args[end - 1] == "2"
-            return [word.rpartition("/")[2], *args[start + 1 : end - redirected]]
-        if not inside_script and (SERVE in word or DYNAMO in word) and (found := engine_command(words(word), True)):
-            return found
-    return None
+def is_program(word: str) -> bool:
+    return word in (DYNAMO, "tensorrt_llm.commands.serve") or word.rpartition("/")[2] == SERVE
 
 
 @cache
@@ -72,7 +53,7 @@ def _flag_table(program: str) -> dict[str, Record]:
 
 def parse_command(args: Sequence[str]) -> Command:
     """`args` may be the flags alone, or start with the program, its subcommand and the model."""
-    start = next((index + 1 for index, word in enumerate(args) if _is_program(word)), 0)
+    start = next((index + 1 for index, word in enumerate(args) if is_program(word)), 0)
     program = DYNAMO if start and args[start - 1] == DYNAMO else SERVE
     table = _flag_table(program)
     flags: list[TypedFlag] = []
@@ -106,14 +87,18 @@ def parse_command(args: Sequence[str]) -> Command:
             except ValueError:
                 wanted = {"int": "an integer", "float": "a number"}.get(flag["takes"]) or names(flag["choices"], "or")
                 problems.append((f"{spelling} takes {wanted}, not {show(text)}", "Correct the value."))
-    if program == DYNAMO:
-        return Command(program, flags, problems, None)
     positional = positional[1:] if positional[:1] in (["serve"], ["disaggregated"]) else positional
-    if len([word for word in positional if not is_placeholder(word)]) > 1:
-        problems.append(
-            (f"{SERVE} takes one model, and got {len(positional)} words that are no flags", "Remove the others.")
-        )
-    return Command(program, flags, problems, positional[0] if positional else None)
+    named = [word for word in positional if not is_placeholder(word)]
+    if program == DYNAMO:
+        return Command(program, flags, problems, None, complete=len(named) == len(positional))
+    if len(named) > 1:
+        problems.append((f"{SERVE} takes one model, and got {names(named)}", "Remove all but the model."))
+    model = next(iter(named or positional), None)
+    return Command(program, flags, problems, model, complete=len(positional) <= max(len(named), 1))
+
+
+def settable_fields(program: str) -> set[str]:
+    return {flag["sets"] for flag in _flag_table(program).values() if "sets" in flag}
 
 
 def _convert(flag: Record, text: str) -> Any:

@@ -21,6 +21,7 @@ class Worker(NamedTuple):
     """Where to point when a finding's key is not written."""
     args: Sequence[str] | None = None
     """The command line, if the file states it."""
+    args_place: Place | None = None
     facts: Mapping[str, Any] = MappingProxyType({})
     inherited: frozenset[Any] = frozenset()
     """The keys that are written at the top of the file rather than under `prefix`."""

@@ -12,5 +12,5 @@ def gpu_facts(name: str) -> dict[str, int]:
     if direct := re.fullmatch(r"sm[_ ]?(\d{2,3})[a-z]?", name.strip(), re.IGNORECASE):
         return {"gpu.sm": int(direct[1])}
     known = catalog.load("general")["gpus"]
-    words = re.findall(r"[A-Z0-9]+", name.upper().replace("RTX PRO ", "RTXPRO"))
+    words = re.findall(r"[A-Z0-9]+", re.sub(r"RTX ?(?!PRO)", "RTX ", name.upper().replace("RTX PRO ", "RTXPRO")))
     return next(({"gpu.sm": known[word]} for word in words if word in known), {})

@@ -1,6 +1,7 @@
 """Which values must never be shown, and source lines with those masked."""
 
 import re
+from collections.abc import Sequence
 from functools import lru_cache
 from typing import Any
 
@@ -15,8 +16,11 @@ _SECRET_KEY = re.compile(
     r"|(?<!phase_)(?<!max_num_)token$|^env$|^envs?[_-]?[a-z]*r[a-z]*$|environment$",
     re.IGNORECASE,
 )
-_URL_PASSWORD = r"(?<=://)[^/\s@]+(?=@)"
-_ASSIGNMENT = r"(?<![\w.-])([\w.-]++)(=|(?<=[a-z])\s++(?!-)|\"\s*+:\s*+\")([^\s\"']+)"
+_URL_PASSWORD = r"(?<=://)(?:[^\s@:/]{0,200}:[^\s@]{1,200}|[^\s@/]{1,200})(?=@)"
+# The value is only looked at, so that a name inside it is found too.
+_NAMED_VALUE = (
+    r"""(?<![\w.-])([\w.-]++)(?=(=|["']?:[ \t]*+|[ \t]++(?!-))("[^"]{0,999}"|'[^']{0,999}'|[^\s&,"'{}]{1,999}))"""
+)
 
 
 @lru_cache(maxsize=4096)
@@ -28,17 +32,26 @@ def is_secret(path: KeyPath) -> bool:
     return any(isinstance(key, str) and _is_secret_key(key) for key in path)
 
 
-def mask_text(text: str) -> str:
-    """Mask what free text can hold: a password in a URL, NAME=value, and --name value."""
-
-    def mask(match: re.Match[str]) -> str:
-        named = match[1].startswith("-") or not match[2].isspace()
-        secret = named and is_secret(tuple(match[1].lstrip("-").split(".")))
-        return match[1] + match[2] + "*" * len(match[3]) if secret else match[0]
-
+def mask_text(text: str, is_source: bool = False) -> str:
+    """Mask what free text can hold: a password in a URL, NAME=value, --name value and, in a file, name: value."""
     if "@" in text:
         text = re.sub(_URL_PASSWORD, lambda match: "*" * len(match[0]), text)
-    return re.sub(_ASSIGNMENT, mask, text) if "=" in text or "--" in text or '"' in text else text
+    if "=" not in text and "--" not in text and not is_source:
+        return text
+    spans = []
+    for match in re.finditer(_NAMED_VALUE, text):
+        name, sign = match[1], match[2]
+        assigns = sign == "=" or (is_source if ":" in sign else name.startswith("--"))
+        if assigns and is_secret(tuple(name.lstrip("-").split("."))):
+            spans.append(match.span(3))
+    return _starred(text, spans)
+
+
+def _starred(text: str, spans: Sequence[tuple[int, int | None]]) -> str:
+    characters = list(text) if spans else []
+    for start, end in spans:
+        characters[start:end] = [char if char.isspace() else "*" for char in text[start:end]]
+    return "".join(characters) if spans else text
 
 
 def masked(value: Any, path: KeyPath = ()) -> Any:
@@ -49,7 +62,7 @@ def masked(value: Any, path: KeyPath = ()) -> Any:
         return [masked(item, path) for item in value]
     if value is not None and is_secret(path):
         return MASK
-    return mask_text(value) if isinstance(value, str) else value
+    return mask_text(value, is_source=True) if isinstance(value, str) else value
 
 
 def is_secret_value(config: Any, text: str, path: KeyPath = ()) -> bool:
@@ -83,12 +96,7 @@ class _Mask(dict[int, str]):
         if self.unparsed:  # then any value may be a secret
             key = re.match(r"\s*(- )?[\w.-]+:(?=\s|$)", line)
             spans = [(key.end() if key else 0, None)]
-        if spans:
-            characters = list(line)
-            for start, end in spans:
-                characters[start:end] = [char if char.isspace() else "*" for char in line[start:end]]
-            line = "".join(characters)
-        self[number] = mask_text(line)
+        self[number] = mask_text(_starred(line, spans), is_source=True)
         return self[number]
 
 

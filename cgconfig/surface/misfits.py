@@ -14,7 +14,7 @@ from cgconfig.sources.placeholders import is_placeholder
 from cgconfig.sources.secrets import is_secret, mask_text
 from cgconfig.surface.describe import describe
 from cgconfig.surface.retired import retired_key, retired_value
-from cgconfig.surface.suggestions import nearest, releases_with_value, suggest_key
+from cgconfig.surface.suggestions import homes_of_value, nearest, releases_with_value, suggest_key
 from cgconfig.surface.table import Table, is_nullable, models_in
 from cgconfig.wording import names, show
 
@@ -135,6 +135,10 @@ class Misfits:
         if value in ("None", "none", "nil") and is_nullable(field):
             return "Write null, which is YAML's word for it."
         if isinstance(value, str) and choices:
+            if homes := homes_of_value(self.table, self.model, path, value):
+                return f"Check the indentation: that is a value of {names(homes, 'or')}."
+            if start := max((c for c in choices if value.startswith(str(c))), key=lambda c: len(str(c)), default=None):
+                return f"Did you mean {start}?"
             if others := releases_with_value(self.table, self.model, path, value):
                 return f"That value is in release {names(others)}, not in {self.table.name}. {wanted}."
             if near := nearest(value, choices):

@@ -45,6 +45,15 @@ def releases_with_value(fields: Table, root: str, path: KeyPath, value: Any) -> 
     ]
 
 
+def homes_of_value(fields: Table, root: str, path: KeyPath, value: str) -> list[str]:
+    """For a top-level key, the sections with a key of the same name that takes the value."""
+    return [
+        dotted(other)
+        for other, versions in _fields_by_path(fields.name, root).items()
+        if len(other) == 2 and other[1:] == path and any(value in field.get("values", ()) for field in versions)
+    ]
+
+
 def suggest_key(fields: Table, root: str, model: str, path: KeyPath) -> tuple[str, list[KeyPath]]:
     """Help for an unknown key, and the fields that the user may have meant to set."""
     key, section = path[-1], path[:-1]

@@ -36,7 +36,10 @@ class Checkpoint:
     def eos_token_ids(self) -> tuple[int, ...]:
         generation = self.folder / "generation_config.json"
         ids = (self.settings | (_read_json(generation) if generation.exists() else {})).get("eos_token_id")
-        return (ids,) if isinstance(ids, int) else tuple(ids or ())
+        listed = [] if ids is None else ids if isinstance(ids, list) else [ids]
+        if any(type(token) is not int for token in listed):
+            raise CheckpointError(f"{self.folder}: eos_token_id must be a whole number or a list of them, not {ids!r}")
+        return tuple(listed)
 
     @cached_property
     def tensors(self) -> dict[str, Any]:

@@ -66,7 +66,7 @@
 - id: invalid-recipe
   severity: error
   builtin: true
-  message: A recipe's variants cannot be expanded
+  message: A recipe misspells a key on the way to a config, or its variants cannot be expanded
   base: {base: {engine: trtllm, roles.agg.args: {}}, zip_override_sizes.roles.agg.args.max_batch_size: [4, 8]}
   trips: {zip_override_sizes.roles.agg.args.max_seq_len: [512, 1024, 2048]}
   passes: {zip_override_sizes.roles.agg.args.max_seq_len: [512, 1024]}

@@ -126,6 +126,17 @@
   trips: {context_servers.max_batch_size: 4}
   passes: {context_servers.urls: ["localhost:8001"]}
 
+- id: transceiver-has-no-backend
+  severity: warning
+  stage: serving
+  when: cache_transceiver_config is not None and not transceiver and launch.role is None
+  at: [cache_transceiver_config.backend]
+  message: without a backend this section does nothing, and a prefill or decode worker fails on its first request
+  help: "Write backend: DEFAULT, or remove the section."
+  base: {cache_transceiver_config.max_tokens_in_buffer: 8192}
+  trips: {}
+  passes: *nixl-backend
+
 - id: roles-differ-in-block-size
   severity: error
   stage: serving

@@ -2,6 +2,7 @@
 
 - id: size-beyond-limit
   severity: error
+  unchecked: summary
   phase: input
   when: <key> > 1048576
   at: [<key>]
@@ -245,6 +246,17 @@
       message: per-layer dynamic load balancing cannot run under prefill graphs
       trips: {moe_config.load_balancer: {mode: per_layer_dynamic, num_slots: 72}}
   passes: {}
+
+- id: prefill-buckets-unused
+  severity: warning
+  since: "1.3"
+  when: written(prefill_capture_num_tokens) and prefill_capture_num_tokens is not None and not prefill_graphs
+  at: [prefill_capture_num_tokens, prefill_cuda_graph_backend]
+  message: no prefill graph is captured, because prefill_cuda_graph_backend is disabled
+  help: "Write prefill_cuda_graph_backend: piecewise, or remove the buckets."
+  base: {prefill_capture_num_tokens: [128, 256]}
+  trips: {}
+  passes: {prefill_cuda_graph_backend: piecewise}
 
 - id: piecewise-compiles
   since: "1.3"

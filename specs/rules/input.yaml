@@ -17,6 +17,20 @@
   trips: {hf_revision: main, revision: v2}
   passes: {hf_revision: main}
 
+- id: shorthand-and-field-disagree
+  severity: warning
+  phase: input
+  when: written(<key>) and written(<field>) and <key> != <field>
+  at: [<field>, <key>]
+  message: <field> is {<field>}, and its shorthand <key> is {<key>}; only one can apply
+  help: Keep one of the two.
+  base: {cache_transceiver_config.backend: NIXL, context_servers.<field>: <one>}
+  cases:
+    - {key: free_gpu_memory_fraction, field: kv_cache_config.free_gpu_memory_fraction, one: "0.5", other: "0.25"}
+    - {key: kv_cache_dtype, field: kv_cache_config.dtype, one: fp8, other: nvfp4, since: "1.3"}
+  trips: {<key>: <other>}
+  passes: {<key>: <one>}
+
 - id: disaggregated-shorthand
   phase: input
   when: written(<key>)
@@ -38,15 +52,26 @@
   trips: {<key>: null}
   passes: {<key>: 1}
 
-- id: sequence-limit-left-empty
+# Null is these keys' default, so only a blank suggests a slip.
+- id: setting-left-blank
   severity: warning
   phase: input
-  when: written(max_seq_len) and left_blank(max_seq_len)
-  at: [max_seq_len]
-  message: max_seq_len is empty, so it silently becomes the model's own limit
-  help: Write a number, or null if you mean that. If a template made this file, its variable was not set.
-  trips: {with: {text: "max_seq_len:\n"}}
-  passes: {with: {text: "max_seq_len: null\n"}}
+  when: written(<key>) and left_blank(<key>)
+  at: [<key>]
+  message: <key> is blank, so it silently becomes <what>
+  help: Write a value, or null if you mean that. If a template made this file, its variable was not set.
+  trips: {with: {text: "<text>\n"}}
+  passes: {with: {text: "<text> null\n"}}
+  cases:
+    - {key: max_seq_len, what: the model's own limit, text: "max_seq_len:"}
+    - {key: max_num_tokens, what: the engine's own choice, text: "max_num_tokens:", until: "1.2"}
+    - {key: kv_cache_config.max_tokens, what: whatever fits, text: "kv_cache_config:\n  max_tokens:"}
+    - {key: cuda_graph_config.batch_sizes, what: a generated list, text: "cuda_graph_config:\n  batch_sizes:"}
+    - key: speculative_config.max_draft_len
+      what: the checkpoint's number of MTP layers
+      since: "1.3"
+      when: decoding_type == "MTP"
+      text: "speculative_config:\n  decoding_type: MTP\n  max_draft_len:"
 
 - id: multimodal-defaults
   phase: input

@@ -157,8 +157,8 @@
 - id: kv-dtype-not-applied
   severity: warning
   at: [kv_cache_config.dtype]
-  message: the engine does not apply the cache dtype {kv_cache_config.dtype}, and decides from the checkpoint
-  help: Write auto or fp8.
+  message: the engine warns that it does not support the cache dtype {kv_cache_config.dtype}
+  help: Write {"auto or fp8" if release == "1.2" else "auto, fp8 or nvfp4"}.
   cases:
     - since: "1.3"
       when: kv_cache_config.dtype in ("bfloat16", "float16", "float32", "int64", "int32", "int8", "bool")

@@ -179,7 +179,7 @@
     - {key: pipeline_parallel_size, when: <key> > 1, trips: {<key>: 2}}
     - {key: context_parallel_size, when: <key> > 1, trips: {<key>: 2}}
     - key: cuda_graph_config
-      when: <key> is not None
+      when: <key> is not None and not dynamic_eplb
       message: DWDP cannot run under decode graphs, which are on unless they are turned off
       help: "Write cuda_graph_config: null."
       trips: {<key>: {}}
@@ -268,7 +268,9 @@
   cases:
     - key: moe_expert_parallel_size
       when: <key> not in (None, -1) and moe_tp * moe_ep * moe_cluster != moe_ranks
-      message: experts split {moe_ep} ways{"" if moe_tp_unset else " and sharded as written"} do not fit {count(moe_ranks, "rank")}
+      message: >-
+        expert parallelism of {moe_ep}{"" if moe_tp_unset else " times moe_tensor_parallel_size"}
+        does not fit {count(moe_ranks, "rank")}
       help: &moe-help >-
         The MoE tensor, expert and cluster sizes must multiply to tensor_parallel_size. If a flag sets that,
         add -- --tp_size N to this command.

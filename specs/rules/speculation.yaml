@@ -26,7 +26,7 @@
     and speculative_config.max_draft_len != speculative_config.num_nextn_predict_layers
   at: [speculative_config.max_draft_len, speculative_config.num_nextn_predict_layers]
   message: >-
-    this release ignores max_draft_len for MTP: it drafts {speculative_config.num_nextn_predict_layers},
+    release {release} ignores max_draft_len for MTP: it drafts {speculative_config.num_nextn_predict_layers},
     not {speculative_config.max_draft_len}
   help: "Write num_nextn_predict_layers: {speculative_config.max_draft_len}."
   base: *mtp
@@ -78,11 +78,13 @@
 - id: static-tree-invalid
   severity: error
   phase: input
-  until: "1.2"
+  until: "1.3"
   when: decoding_type == "Eagle" and speculative_config.eagle_choices is not None
   at: [speculative_config.eagle_choices, speculative_config.use_dynamic_tree]
   invalidates: [speculative_config.eagle_choices]
-  base: &eagle {speculative_config: {decoding_type: Eagle, max_draft_len: 2, speculative_model: draft}}
+  base: &old-eagle
+    speculative_config: {decoding_type: Eagle, max_draft_len: 2, speculative_model: draft}
+    with: {release: "1.2"}
   cases:
     - when: dynamic_tree
       message: eagle_choices fixes the tree, and use_dynamic_tree is on
@@ -97,7 +99,7 @@
 - id: static-tree-sets-draft-length
   severity: warning
   phase: input
-  until: "1.2"
+  until: "1.3"
   when: >-
     decoding_type == "Eagle" and speculative_config.eagle_choices is not None
     and tree_depth(speculative_config.eagle_choices) != speculative_config.max_draft_len
@@ -105,7 +107,7 @@
   at: [speculative_config.max_draft_len, speculative_config.eagle_choices]
   message: max_draft_len becomes {tree_depth(speculative_config.eagle_choices)}, the depth of eagle_choices
   help: Write that number.
-  base: *eagle
+  base: *old-eagle
   trips: {speculative_config.eagle_choices: [[0]]}
   passes: {speculative_config.eagle_choices: "[[0], [0, 0]]"}
 
@@ -157,7 +159,7 @@
       message: Eagle is the old name of Eagle3
       help: Write Eagle3.
       fix: [{when: not candidate, value: '"Eagle3"'}]
-      trips: *eagle
+      trips: &eagle {speculative_config: {decoding_type: Eagle, max_draft_len: 2, speculative_model: draft}}
     - since: "1.4"
       when: decoding_type == "NGram"
       message: NGram is deprecated, and its removal was announced for January 2027
@@ -370,6 +372,12 @@
   when: >-
     drafts_in_a_line or (decoding_type in ("Eagle", "Eagle3") and speculative_config.max_total_draft_tokens is None)
   set: {speculative_config.max_total_draft_tokens: speculative_config.max_draft_len}
+
+- id: eagle-layers-follow-draft-length
+  phase: sections
+  until: "1.3"
+  when: decoding_type in ("Eagle", "Eagle3")
+  set: {speculative_config.num_eagle_layers: speculative_config.max_draft_len}
 
 - id: mistral-eagle-layers
   phase: sections

@@ -5,7 +5,7 @@
   stage: startup
   phase: startup
   when: >-
-    attn_backend == "FLASHINFER" and one_engine and (
+    is_word(attn_backend, "FLASHINFER") and one_engine and (
     decoding_type in ("Eagle", "Eagle3", "Draft_Target", "PARD", "DFlash")
     or (decoding_type == "MTP" and speculative_config.speculative_model is None)
     or (decoding_type == "DSpark" and speculative_config.speculative_model is not None))
@@ -20,7 +20,7 @@
   severity: warning
   stage: startup
   phase: startup
-  when: attn_backend == "FLASHINFER" and one_engine and not disable_overlap_scheduler
+  when: is_word(attn_backend, "FLASHINFER") and one_engine and not disable_overlap_scheduler
   at: [attn_backend, disable_overlap_scheduler]
   message: one-engine speculation with the overlap scheduler is probably refused on FLASHINFER attention
   help: "Write disable_overlap_scheduler: true, or use TRTLLM attention."
@@ -119,6 +119,28 @@
   trips: {with: {model: {kv_lora_rank: 512}}}
   passes: {with: {model: {model_type: llama}}}
 
+- id: speculation-samples-greedily
+  severity: note
+  stage: serving
+  phase: startup
+  at: [<key>, speculative_config.decoding_type]
+  cases:
+    - key: speculative_config.allow_advanced_sampling
+      until: "1.2"
+      when: one_engine and not <key>
+      message: on 1.2, {decoding_type} follows a request's sampling settings only with allow_advanced_sampling
+      help: Turn it on, unless all requests are greedy.
+      base: *mtp
+      trips: {}
+      passes: {<key>: true}
+    - key: speculative_config.use_dynamic_tree
+      since: "1.3"
+      when: dynamic_tree and decoding_type == "MTP"
+      message: MTP with a dynamic tree is documented as greedy only
+      help: Turn use_dynamic_tree off if requests sample.
+      trips: *tree
+      passes: *mtp
+
 - id: draft-controls-combined
   severity: warning
   stage: serving
@@ -161,7 +183,7 @@
   set: {speculative_config.max_draft_len: mtp_layers, speculative_config.max_total_draft_tokens: mtp_layers}
   at: [speculative_config.max_draft_len]
   message: vanilla MTP drafts one token for each of its layers, so {mtp_layers} and not {speculative_config.max_draft_len}
-  help: Set max_draft_len to {mtp_layers}.
+  help: Set {"num_nextn_predict_layers" if release == "1.2" else "max_draft_len"} to {mtp_layers}.
   base: *mtp
   trips: {with: {model: {num_nextn_predict_layers: 2}}}
   passes: {with: {model: {num_nextn_predict_layers: 3}}}

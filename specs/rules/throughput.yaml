@@ -3,16 +3,16 @@
 - id: batch-above-token-budget
   severity: warning
   stage: serving
-  when: max_batch_size > batch_limit and batch_size_known and not rows_in_workload <= batch_limit
+  when: max_batch_size > batch_limit and batch_size_known
   at: [max_num_tokens, max_batch_size, speculative_config.max_draft_len]
   help: Raise max_num_tokens to {max_batch_size * tokens_per_request}, or lower max_batch_size.
   phase: loading
   base: {max_batch_size: 128}
   cases:
-    - when: not speculating
+    - when: not speculating or (launch.role == "prefill" and max_batch_size > max_num_tokens)
       message: a step holds {max_num_tokens} tokens, so a batch never reaches {max_batch_size} requests
       trips: {max_num_tokens: 64}
-    - when: speculating and launch.role != "prefill"
+    - when: speculating and launch.role != "prefill" and (max_batch_size > max_num_tokens or not rows_in_workload <= batch_limit)
       message: >-
         each request takes {tokens_per_request} of the step's {max_num_tokens} tokens, so batches stop
         at {batch_limit} and not {max_batch_size}
@@ -85,14 +85,12 @@
 - id: graph-sizes-never-captured
   severity: note
   stage: capture
-  when: >-
-    written(cuda_graph_config.batch_sizes) and given(cuda_graph_config.batch_sizes) and decode_graphs
-    and batch_size_known and outside(cuda_graph_config.batch_sizes, graph_sizes)
-  at: [cuda_graph_config.batch_sizes, max_batch_size]
+  when: decode_graphs and batch_size_known and largest_written_graph > batch_limit
+  at: [cuda_graph_config.batch_sizes, cuda_graph_config.max_batch_size, max_batch_size]
   message: >-
-    no graph is captured for {names(outside(cuda_graph_config.batch_sizes, graph_sizes))},
+    no graph is captured for {names(above(cuda_graph_config.batch_sizes, batch_limit))},
     since a batch holds at most {count(batch_limit, "request")}
-  help: Remove those sizes. They cost nothing, but mislead.
+  help: Stop the sizes at {batch_limit}. The others cost nothing, but mislead.
   base: {cuda_graph_config: {enable_padding: true, batch_sizes: [1, 4, 64]}}
   trips: {max_batch_size: 4}
   passes: {max_batch_size: 64}
@@ -103,7 +101,7 @@
   when: <graphs> and max(<key>) > largest_prefill
   at: [<key>, max_num_tokens]
   message: a prefill step holds at most {largest_prefill} tokens, so no graph is captured for {names(above(<key>, largest_prefill))}
-  help: Remove those buckets, or raise max_num_tokens.
+  help: Remove those buckets, or raise {"max_num_tokens" if largest_prefill == max_num_tokens else "max_seq_len"}.
   cases:
     - key: prefill_capture_num_tokens
       graphs: prefill_graphs

@@ -115,7 +115,7 @@ def test_fast_paths_are_decided_as_soon_as_enough_is_known(tmp_path, model_type,
 def test_the_gpu_count_is_one_line_of_the_summary():
     report = cgconfig.validate({"tensor_parallel_size": 8})
     assert report.findings == ()
-    assert ("more-ranks-than-gpus", "a stated GPU count") in report.unchecked
+    assert ("more-ranks-than-gpus", "--gpu-count") in report.unchecked
 
 
 def test_the_drafter_is_read_beside_the_model(tmp_path):

@@ -187,3 +187,6 @@
 - config: {cuda_graph_config: {sampling_variants: [greedy]}, speculative_config: {decoding_type: MTP}}
   with: {args: [--server_role, CONTEXT]}
   lacks: default-requests-run-eagerly
+- config: {speculative_config: {decoding_type: Eagle, max_draft_len: 3, speculative_model: draft, num_eagle_layers: 1}}
+  with: {release: "1.2"}
+  gives: {speculative_config.num_eagle_layers: 3}

@@ -9,11 +9,11 @@ from typing import Any
 
 from cgconfig import limits
 from cgconfig.sources.deployment import Deployment
-from cgconfig.sources.forms import disaggregated, kubernetes, srt_slurm
+from cgconfig.sources.forms import disaggregated, kubernetes, srt_slurm, unread
 from cgconfig.sources.plain import require_few_values, size_of
 from cgconfig.sources.yaml_reader import TooLarge
 
-FORMS = (kubernetes, srt_slurm, disaggregated)
+FORMS = (kubernetes, srt_slurm, disaggregated, unread)
 _WORKER_OVERHEAD = 100  # the defaults that every worker is given
 
 

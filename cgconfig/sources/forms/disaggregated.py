@@ -5,6 +5,7 @@ from typing import Any
 from cgconfig import catalog
 from cgconfig.sources.deployment import Deployment, Worker
 from cgconfig.sources.located import adopt, copy_of, discard, place_of
+from cgconfig.sources.placeholders import is_placeholder
 
 ROLES = {"context_servers": "prefill", "generation_servers": "decode"}
 MARKERS = tuple(ROLES)
@@ -28,12 +29,14 @@ def deployment(values: dict[Any, Any] | None) -> Deployment:
 
 def _worker(top: dict[Any, Any], inherited: dict[Any, Any], key: str) -> Worker:
     block = top.get(key)
-    written = isinstance(block, dict)
+    written, templated = isinstance(block, dict), is_placeholder(block)
     own = block if isinstance(block, dict) else {}
-    values = copy_of(inherited)
+    values = {} if templated else copy_of(inherited)
     for name, value in own.items():
         adopt(values, name, value, own, name)
-    routed_only = not written or own.get("num_instances") == 0 or ROUTING_KEYS.issuperset(values)
+    # Workers at given addresses are usually started apart, so what they would inherit says nothing of them.
+    settings = own if "urls" in own else values
+    routed_only = not written or own.get("num_instances") == 0 or ROUTING_KEYS.issuperset(settings)
     return Worker(
         values,
         name=key,
@@ -42,6 +45,11 @@ def _worker(top: dict[Any, Any], inherited: dict[Any, Any], key: str) -> Worker:
         place=place_of(top, key),
         args=[],
         # No flag reaches a role's block, but its workers may be started apart, with flags that we do not see.
-        facts={"launch.role": ROLES[key], "launch.routed_only": routed_only, "launch.flags_known": False},
+        facts={
+            "launch.role": ROLES[key],
+            "launch.routed_only": routed_only and not templated,
+            "launch.flags_known": False,
+            "launch.templated": templated,
+        },
         inherited=frozenset(inherited.keys() - own.keys()),
     )

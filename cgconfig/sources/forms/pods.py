@@ -1,21 +1,26 @@
 """The engine containers of a Kubernetes resource, with their command lines."""
 
-import re
+import posixpath
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from cgconfig.keypaths import lookup
-from cgconfig.sources.command_line import engine_command, words
+from cgconfig.sources.command_line import is_program, parse_command
 from cgconfig.sources.forms.stated import environment, items_of, whole_number
+from cgconfig.sources.located import Place, place_of
+from cgconfig.sources.shell import invocations, words
 
-_VARIABLE = r"\$(?:\{(\w+)(?::?-[^}]*)?\}|\((\w+)\)|(\w+))"
+# Other kinds may spread one worker over several pods, so a pod's GPUs need not be the worker's.
+_KINDS_WITH_KNOWN_GPUS = ("DynamoGraphDeployment", "Deployment", "Pod")
 
 
 class Container(NamedTuple):
     name: str
     args: list[str]
+    place: Place | None
+    config: str
+    """The absolute path that the config flag names."""
     image: Any
-    working_folder: str
     mounts: list[dict[Any, Any]]
     volumes: list[dict[Any, Any]]
     facts: dict[str, Any]
@@ -26,17 +31,31 @@ def containers(resource: dict[Any, Any]) -> Iterator[Container]:
     for name, owner, pod, specs in _pods(resource):
         for spec in specs:
             variables = shared | environment(owner.get("envs")) | environment(spec.get("env"))
-            if (args := _command(spec, variables)) is None:
+            runs = invocations(words(spec.get("command")) + words(spec.get("args")), variables, is_program)
+            configured = ((run, config) for run in runs if (config := parse_command(run.args).config))
+            if (found := next(configured, None)) is None:
                 continue
             facts: dict[str, Any] = {"launch.env": variables}
-            if gpus := _gpus(owner) or _gpus(spec):
-                if resource.get("kind") == "DynamoGraphDeployment":
-                    facts["launch.gpus"] = gpus * (whole_number(lookup(owner, ("multinode", "nodeCount"))) or 1)
-                else:
-                    facts["launch.gpus"] = gpus
-            mounts, volumes = items_of(spec.get("volumeMounts")), items_of(lookup(pod, ("volumes",)))
-            folder = str(spec.get("workingDir", "/"))
-            yield Container(str(name or spec.get("name", "")), args, spec.get("image"), folder, mounts, volumes, facts)
+            if (gpus := _gpus(owner) or _gpus(spec)) and resource.get("kind") in _KINDS_WITH_KNOWN_GPUS:
+                facts["launch.gpus"] = gpus * (whole_number(lookup(owner, ("multinode", "nodeCount"))) or 1)
+            yield Container(
+                name=str(name or spec.get("name", "")),
+                args=found[0].args,
+                place=place_of(spec, "args") or place_of(spec, "command"),
+                config=posixpath.normpath(posixpath.join(str(spec.get("workingDir", "/")), found[0].folder, found[1])),
+                image=spec.get("image"),
+                mounts=items_of(spec.get("volumeMounts")),
+                volumes=items_of(lookup(pod, ("volumes",))),
+                facts=facts,
+            )
+
+
+def sections_with(key: str, value: Any) -> Iterator[dict[Any, Any]]:
+    """Every mapping at any depth that has a key."""
+    if isinstance(value, dict) and key in value:
+        yield value
+    for inner in value.values() if isinstance(value, dict) else value if isinstance(value, list) else ():
+        yield from sections_with(key, inner)
 
 
 def _pods(resource: dict[Any, Any]) -> Iterator[tuple[Any, dict[Any, Any], Any, list[dict[Any, Any]]]]:
@@ -45,21 +64,12 @@ def _pods(resource: dict[Any, Any]) -> Iterator[tuple[Any, dict[Any, Any], Any, 
     for name, service in services.items() if isinstance(services, dict) else ():
         if isinstance(pod := lookup(service, ("extraPodSpec",)), dict):
             yield name, service, pod, items_of([pod.get("mainContainer")])
-    for component in items_of(lookup(resource, ("spec", "components"))):
-        pod = lookup(component, ("podTemplate", "spec"))
-        yield component.get("name"), component, pod, items_of(lookup(pod, ("containers",)))
-    pod = lookup(resource, ("spec", "template", "spec"), resource.get("spec"))
-    yield None, {}, pod, items_of(lookup(pod, ("containers",)))
+    components = items_of(lookup(resource, ("spec", "components")))
+    for owner in components or [{}]:
+        for pod in sections_with("containers", owner if components else resource.get("spec")):
+            yield owner.get("name"), owner, pod, items_of(pod["containers"])
 
 
 def _gpus(section: dict[Any, Any]) -> int | None:
     limits = lookup(section, ("resources", "limits"))
     return whole_number(lookup(limits, ("gpu",)) or lookup(limits, ("nvidia.com/gpu",)))
-
-
-def _command(spec: dict[Any, Any], variables: dict[str, str]) -> list[str] | None:
-    def filled(word: str) -> str:
-        return re.sub(_VARIABLE, lambda match: variables.get(match[1] or match[2] or match[3], match[0]), word)
-
-    args = engine_command(words(spec.get("command")) + words(spec.get("args")))
-    return None if args is None else [filled(word) for word in args]

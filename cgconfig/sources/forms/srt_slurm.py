@@ -6,22 +6,33 @@ from typing import Any
 
 from cgconfig.keypaths import KeyPath, lookup
 from cgconfig.releases import release_of_image
-from cgconfig.sources.command_line import DYNAMO, words
+from cgconfig.sources.command_line import DYNAMO
 from cgconfig.sources.deployment import Deployment, NotOurs, Worker
-from cgconfig.sources.forms.recipe_variants import expand
+from cgconfig.sources.forms.recipe_variants import RecipeError, expand
 from cgconfig.sources.forms.stated import environment, whole_number
 from cgconfig.sources.gpus import gpu_facts
-from cgconfig.sources.located import find
+from cgconfig.sources.located import find, place_of
+from cgconfig.sources.shell import words
+from cgconfig.wording import show
 
 MARKERS = ("trtllm", "sglang", "vllm")
 _ROLES = {"prefill": "prefill", "decode": "decode", "agg": "aggregated"}
+_SIGNPOSTS: dict[KeyPath, set[str]] = {
+    ("backend",): {"trtllm_config"},
+    ("backend", "trtllm_config"): set(_ROLES.values()),
+    ("roles",): set(_ROLES),
+    **{("roles", role): {"args"} for role in _ROLES},
+}
 
 
 def deployments(documents: list[Any]) -> list[Deployment] | None:
     if len(documents) != 1 or not _is_recipe(documents[0]):
         return None
-    found = [Deployment(workers, name, release=release_of_image(lookup(recipe, ("model", "container"))))
-             for name, recipe in expand(documents[0]) if (workers := tuple(_workers(recipe)))]  # fmt: skip
+    found = []
+    for name, recipe in expand(documents[0]):
+        _refuse_slips(recipe)
+        if workers := tuple(_workers(recipe)):
+            found.append(Deployment(workers, name, release=release_of_image(lookup(recipe, ("model", "container")))))
     if not found:
         raise NotOurs("a recipe with no TensorRT-LLM settings")
     return found
@@ -33,6 +44,22 @@ def _is_recipe(document: Any) -> bool:
     if isinstance(backend, dict):
         return "trtllm_config" in backend or "resources" in recipe
     return isinstance(lookup(recipe, ("roles",)), dict) and not recipe.keys().isdisjoint(("engine", "schema"))
+
+
+def _refuse_slips(recipe: dict[Any, Any]) -> None:
+    """A slip in a key on the way to a config would otherwise hide that config."""
+    engine = recipe.get("engine") or lookup(recipe, ("backend", "type"))
+    for path, keys in _SIGNPOSTS.items() if lookup(engine, ("type",), engine) == "trtllm" else ():
+        section = lookup(recipe, path)
+        if not isinstance(section, dict) or not (missing := [key for key in keys if key not in section]):
+            continue
+        for key in section.keys() - keys:
+            from difflib import get_close_matches
+
+            if isinstance(section[key], dict) and (near := get_close_matches(str(key)[:80], missing, 1, 0.8)):
+                raise RecipeError(
+                    f"unknown key {show(key)} in {path[-1]}", f"Did you mean {near[0]}?", place_of(section, key)
+                )
 
 
 def _workers(recipe: dict[Any, Any]) -> Iterator[Worker]:

@@ -47,7 +47,10 @@ def test_one_unreadable_path_does_not_stop_the_others(tmp_path):
 
 def test_a_directory_is_searched_for_configs_only(tmp_path):
     found = {"a/good.yml": GOOD, "a/old.yaml": "pytorch_backend_config: {}", "broken.yaml": "cuda_graph_config: [\n"}
+    found |= {"slip.yaml": "max_batch_size: 64\nmax_num_token: 8192", "lone-slip.yaml": "cuda_graph_confg: {}"}
     skipped = {
+        "vllm-cache.yaml": "model: m\ntensor_parallel_size: 2\nkv_cache_dtype: fp8",
+        "vllm-draft.yaml": "speculative_config: {method: eagle}",
         "vllm.yaml": "tensor_parallel_size: 2\nmax_model_len: 4096",
         "training.yaml": "model: gpt2\ndtype: float16",
         "stack.yaml": "Resources: {Bucket: !Ref name}",
@@ -62,6 +65,11 @@ def test_a_directory_is_searched_for_configs_only(tmp_path):
     report = report_of(tmp_path)
     assert {os.path.relpath(entry["file"], tmp_path) for entry in report["checked"]} == set(found)
     assert {os.path.relpath(entry["file"], tmp_path) for entry in report["skipped"]} == set(skipped)
+
+
+def test_a_named_file_of_a_form_that_is_not_read_is_skipped(tmp_path):
+    result = run("validate", write(tmp_path, "model_name: m\ntrt_llm: {runtime: {}}"))
+    assert (result.exit_code, "a Truss config" in result.stdout, "unknown-key" in result.stdout) == (2, True, False)
 
 
 def test_finding_nothing_succeeds_only_for_the_hook(tmp_path):
@@ -168,3 +176,12 @@ def test_explain():
     assert "graphs-stop-short" in run("explain").stdout
     result = run("explain", "graphs-stop-shrt")
     assert (result.exit_code, "did you mean graphs-stop-short" in result.stderr) == (2, True)
+
+
+def test_the_gpu_count_can_be_stated(tmp_path):
+    file = write(tmp_path, "tensor_parallel_size: 8")
+    assert [run("validate", file, "--gpu-count", count).exit_code for count in (4, 8)] == [1, 0]
+
+
+def test_a_flag_before_the_double_dash_gets_a_hint(tmp_path):
+    assert "put it after --" in run("validate", write(tmp_path, GOOD), "--tp_size", "8").stderr

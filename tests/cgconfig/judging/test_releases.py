@@ -4,6 +4,8 @@ import cgconfig
 from cgconfig.releases import release_of_image
 from tests.cgconfig.helpers import MTP, rules
 
+EAGLE = {"decoding_type": "Eagle", "speculative_model": "draft"}
+
 
 def judged_by(report):
     return {checked.release for checked in report.checked}
@@ -66,3 +68,15 @@ def test_advice_is_fixable_only_on_a_pinned_release(tmp_path):
 )
 def test_only_upstreams_own_tags_pin(image, label):
     assert getattr(release_of_image(image), "label", None) == label
+
+
+@pytest.mark.parametrize(
+    "config",
+    [
+        {"speculative_config": {**EAGLE, "eagle_choices": [[0], [0, 0]]}},
+        {"speculative_config": {**EAGLE, "max_draft_len": 3, "eagle3_one_model": False}, "max_beam_width": 2},
+        {"sparse_attention_config": {"algorithm": "DSA"}},
+    ],
+)
+def test_a_candidate_takes_what_only_the_older_release_does(config):
+    assert [cgconfig.validate(config, release=r).ok for r in ("1.2", "1.3.0rc5", "1.3.1rc1")] == [True, True, False]

@@ -45,3 +45,8 @@ def test_a_file_that_only_routes_is_quiet(tmp_path):
 def test_router_keys_are_suggested(tmp_path):
     report = check(tmp_path, FILE.replace("port", "prt"))
     assert (rules(report), report.findings[0].help) == (["unknown-key"], "Did you mean port?")
+
+
+def test_workers_at_given_addresses_need_no_transceiver_for_what_they_inherit(tmp_path):
+    text = "trust_remote_code: true\ncontext_servers: {urls: ['a:1']}\ngeneration_servers: {num_instances: 1}"
+    assert [finding.path.partition(".")[0] for finding in check(tmp_path, text).findings] == ["generation_servers"]

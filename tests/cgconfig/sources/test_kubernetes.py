@@ -1,4 +1,5 @@
 import pytest
+import yaml
 
 import cgconfig
 from tests.cgconfig.helpers import check, only, rules, write
@@ -110,3 +111,82 @@ def test_a_quoted_config_is_blamed_at_its_string(tmp_path):
 
 def test_a_worker_whose_config_is_in_its_image_is_skipped(tmp_path):
     assert rules(check(tmp_path, DEPLOYMENT)) == ["no-config"]
+
+
+def scripted(script, volume="configMap: {name: engine}", kind="Deployment"):
+    """A config that is right only with --tp_size 4."""
+    pod = {
+        "volumes": [{"name": "files", **yaml.safe_load(volume)}],
+        "containers": [
+            {
+                "command": ["bash", "-lc", script],
+                "env": [{"name": "MORE", "value": "--tp_size 4"}, {"name": "API_TOKEN", "value": "hush"}],
+                "volumeMounts": [{"name": "files", "mountPath": "/c"}],
+                "resources": {"limits": {"nvidia.com/gpu": 4 if kind == "Deployment" else 2}},
+            }
+        ],
+    }
+    resource = {"apiVersion": "v1", "kind": kind, "spec": {"some": {"template": {"spec": pod}}}}
+    return CONFIG_MAP.replace("    kv_cache", "    moe_expert_parallel_size: 4\n    kv_cache") + yaml.safe_dump(
+        resource
+    )
+
+
+SERVE = "trtllm-serve m --config /c/engine.yaml"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        scripted(f"{SERVE} --host `hostname -i` --port $((8000 + $(id -u))) --tp_size 4 2>&1"),
+        scripted(f"{SERVE} $MORE"),
+        scripted(f"{SERVE} --tp_size 4 --trust_remote_code 2> log"),
+        scripted("export CFG=/c/engine.yaml; trtllm-serve m --config $CFG --tp_size 4"),
+        scripted("cd /c && python3 -m tensorrt_llm.commands.serve m --config engine.yaml --tp_size 4"),
+        scripted(f"which trtllm-serve\ncat <<EOF > note\nit's late\nEOF\n{SERVE} --tp_size 4"),
+        scripted(
+            f"{SERVE} --tp_size 4", volume="projected: {sources: [{configMap: {name: a}}, {configMap: {name: engine}}]}"
+        ),
+        scripted(f"{SERVE} --tp_size 4", kind="LeaderWorkerSet"),
+    ],
+)
+def test_the_command_is_found_in_scripts_as_people_write_them(tmp_path, text):
+    assert check(tmp_path, text).findings == ()
+    assert cgconfig.resolve(write(tmp_path, text))["tensor_parallel_size"] == 4
+
+
+@pytest.mark.parametrize(
+    "script",
+    [
+        f"{SERVE} --tp_size $(nvidia-smi -L | wc -l)",
+        f"{SERVE} --tp_size $API_TOKEN",
+        f'{SERVE} "$@"',
+        f'{SERVE} "${{ARGS[@]}}"',
+        "exec /start.sh --wait",
+    ],
+)
+def test_flags_that_cannot_be_read_are_unknown(tmp_path, script):
+    (finding,) = check(tmp_path, scripted(script)).findings
+    assert finding.rule == "not-checked" and "moe-split" in finding.message
+
+
+def test_a_bad_flag_is_blamed_at_the_command(tmp_path):
+    assert only(check(tmp_path, CONFIG_MAP + DEPLOYMENT.replace("--free_", "--fre_")), "invalid-flag").line == 25
+
+
+def test_roles_in_two_deployments_are_compared(tmp_path):
+    def role(name, block_size):
+        settings = f"      tokens_per_block: {block_size}\n    cache_transceiver_config: {{backend: NIXL}}"
+        text = CONFIG_MAP.replace("      free_gpu_memory_fraction: 0.7", settings) + DEPLOYMENT
+        return text.replace("{name: engine}", f"{{name: {name}}}").replace("org/model,", f"m, --server_role, {name},")
+
+    assert rules(check(tmp_path, role("CONTEXT", 32) + "---\n" + role("GENERATION", 32))) == []
+    assert rules(check(tmp_path, role("CONTEXT", 32) + "---\n" + role("GENERATION", 64))) == [
+        "roles-differ-in-block-size"
+    ]
+
+
+def test_config_maps_of_one_name_are_all_checked(tmp_path):
+    elsewhere = CONFIG_MAP.replace("{name: engine}", "{name: engine, namespace: other}").replace("0.7", "7")
+    for text in (elsewhere + CONFIG_MAP, CONFIG_MAP + elsewhere):
+        assert sorted(rules(check(tmp_path, text + DEPLOYMENT))) == ["flag-and-file-disagree", "invalid-value"]

@@ -28,6 +28,12 @@ SECRET = "93518274650"
         "env_overrides: {A: xS}\ncontext_servers: {env_overrides: {A: yS}}",
         "disagg_cluster: {cluster_uri: 'etcd://me:S@etcd:2379', nmae: x}",
         "env_overrides: {A: S, A: xS}",
+        "setup: export HF_TOKEN=S && run",
+        'pre: HF_TOKEN="S" run',
+        "kv_cache_dtype: fp8  # api_key: S",
+        "endpoint: https://host/?a=1&api_key=S",
+        "endpoint: https://me:a/S@host/",
+        "{dtype: 1, env_overrides: {HF_TOKEN:S}}",
     ],
 )
 def test_a_secret_is_in_no_finding(tmp_path, text):

@@ -95,3 +95,15 @@ def test_other_engines_are_skipped(tmp_path):
 
 def test_too_many_variants_are_refused(tmp_path):
     assert "1,000" in only(check(tmp_path, VARIANTS.replace("[2, 4]", str([1] * 1001))), "input-too-large").message
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        SCHEMA_1.replace("prefill:", "prefil:"),
+        SCHEMA_1.replace("_config:", "_confg:", 1),
+        VARIANTS.replace("args:", "arg:"),
+    ],
+)
+def test_a_slip_on_the_way_to_a_config_does_not_hide_it(tmp_path, text):
+    assert "Did you mean" in only(check(tmp_path, text), "invalid-recipe").help

@@ -32,6 +32,8 @@ from tests.cgconfig.helpers import MTP, check, rules
         ),
         ("moe_config.backend: CUTLASS", "1.4", "moe_config.backend", "nested"),
         ("4: 8", "1.4", "[4]", "Remove it"),
+        ("backend: UCX", "1.4", "backend", "cache_transceiver_config.backend"),
+        ("kv_cache_config: {dtype: fp8_e4m3}", "1.4", "kv_cache_config.dtype", "Did you mean fp8?"),
         ("modeling_v2: off", "1.4", "modeling_v2", '"off" in quotes'),
         ("max_seq_len: None", "1.4", "max_seq_len", "Write null"),
         ("max_seq_len: 1e3", "1.4", "max_seq_len", "an integer"),
