@@ -30,9 +30,7 @@ gpu.sm: {doc: "Compute capability, such as 90 for an H100.", needs: --gpu}
 
 checkpoint.model_type: {doc: The model family., needs: --model, keys: [model_type], type: str}
 checkpoint.layers: {doc: Decoder layers., needs: --model, keys: [num_hidden_layers, n_layer, num_layers]}
-checkpoint.heads: {doc: Attention heads., needs: --model, keys: [num_attention_heads, n_head]}
 checkpoint.kv_heads: {doc: Key-value heads., needs: --model, keys: [num_key_value_heads, num_attention_heads]}
-checkpoint.intermediate_size: {doc: Width of the MLP., needs: --model, keys: [intermediate_size]}
 checkpoint.vocab_size: {doc: Tokens in the vocabulary., needs: --model, keys: [vocab_size]}
 checkpoint.max_positions: {doc: The longest sequence., needs: --model, keys: [max_position_embeddings, n_positions]}
 checkpoint.mtp_layers:

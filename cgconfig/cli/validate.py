@@ -1,4 +1,3 @@
-import gc
 from typing import Any
 
 import click
@@ -35,7 +34,6 @@ def validate(
         from cgconfig.cli.fixer import Fixer
 
         fixer = Fixer(options, diff, format)
-    gc.set_threshold(100_000)  # the default collects after nearly every file, for nothing
     reports, unreadable = [], False
     for item in inputs(paths, options.isolated, only_configs):
         try:

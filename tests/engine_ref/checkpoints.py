@@ -206,6 +206,7 @@ def _fit(trained, draft, tokens, logits, features, steps=120):
 
 
 @cache
+@torch.inference_mode(False)  # the first test to ask for a head may itself run in inference mode
 @torch.enable_grad()
 def _fitted_mtp(modules):
     config = tiny_config("mimo", num_nextn_predict_layers=modules)
@@ -224,6 +225,7 @@ def _fitted_mtp(modules):
 
 
 @cache
+@torch.inference_mode(False)  # the first test to ask for a head may itself run in inference mode
 @torch.enable_grad()
 def _fitted_eagle3():
     config = tiny_config("llama", num_hidden_layers=8)
