@@ -161,7 +161,7 @@
     speculative_config.max_matching_ngram_size: 3
     speculative_config.draft_len_schedule: {32: 5}
 
-# On 1.2 a draft model can run as a second engine, whose graphs end at the logits.
+# On 1.2 and the 1.3 candidates a draft model can run as a second engine, whose graphs end at the logits.
 - config: {speculative_config: {decoding_type: Eagle, max_draft_len: 3, speculative_model: draft, eagle3_one_model: false}}
   with: {release: "1.2"}
   variants: [any]
@@ -170,6 +170,9 @@
   variants: [greedy, advanced]
 - config: {speculative_config: {decoding_type: MTP, mtp_eagle_one_model: false}}
   with: {release: "1.2"}
+  variants: [any]
+- config: {speculative_config: {decoding_type: MTP, mtp_eagle_one_model: false}}
+  with: {release: 1.3.0rc10}
   variants: [any]
 - config: {speculative_config: {decoding_type: MTP}}
   with: {release: "1.2"}
