@@ -20,6 +20,12 @@ RELEASES = [release.name for release in newest_first()] + [
     for shift in (0, -1)
 ]
 
+NUMERIC_KEYS = {
+    site.path[-1]
+    for site in landmarks.sites(NEWEST, "DisaggConfig")
+    if {kind for kind, *_ in site.field["type"]} <= {"int", "float", "null"}
+}
+
 # What may stand where a value of the right type belongs.
 PLAIN = MISFITS
 AS_JSON = (*PLAIN, *ODD, *PLACEHOLDERS)
@@ -143,6 +149,7 @@ def config_alone(choose, strays):
 def any_case(choose, strays):
     kind = choose.of(("serve", "serve", "disagg"))
     seeds = [choose.of(landmarks.examples(choose.of(("passes", "trips")))) for _ in range(choose.of((1, 2, 1, 3, 0)))]
+    seeds = [seed for seed in seeds if strays is not PLAIN or not _quotes_a_number(seed.config)]
     config, options = {}, {"release": NEWEST}
     for seed in seeds:
         merged(config, seed.config)
@@ -177,6 +184,13 @@ def maybe_unpinned(choose, strays):
 
 def any_gpu(choose):
     return f"sm_{choose.of(sorted(set(GENERAL['gpus'].values())))}"
+
+
+def _quotes_a_number(config):
+    """A few examples are about a spelling that the loader coerces, and so are not plain."""
+    return any(
+        path[-1] in NUMERIC_KEYS and isinstance(holder_of(config, path)[path[-1]], str) for path in key_paths(config)
+    )
 
 
 def _is_disaggregated(example):
