@@ -1,9 +1,10 @@
 """The compiled specs. `tools/regenerate` writes them from specs/, so that a run parses no YAML but the user's."""
 
-import json
 import os
 from functools import cache
 from typing import Any
+
+from pydantic_core import from_json
 
 Record = dict[str, Any]
 
@@ -13,4 +14,4 @@ FOLDER = os.path.join(os.path.dirname(__file__), "compiled")
 @cache
 def load(name: str) -> Any:
     with open(os.path.join(FOLDER, f"{name}.json"), "rb") as file:
-        return json.load(file)
+        return from_json(file.read())

@@ -9,6 +9,7 @@ from cgconfig.compiler.guards import Guards
 from cgconfig.compiler.records import PHASES, FixRecord, RuleRecord, SpecError, TermRecord
 from cgconfig.findings import Stage
 from cgconfig.keypaths import dotted
+from cgconfig.rules.scope import doubt_token
 from cgconfig.surface.table import Table
 
 _ROOTS = {"worker": "DisaggServerBlock", "router": "DisaggConfig"}
@@ -99,7 +100,7 @@ class RuleCompiler:
         if record.about != "pair" and (
             guard := self.guards.of(condition, _ROOTS[record.about], lambda: self.translator(record.about))
         ):
-            step["guard"] = sorted(guard)
+            step["guard"] = sorted({*guard, *map(doubt_token, guard)})
         return step
 
     def _copied_field(self, value: Any) -> str | None:

@@ -1,6 +1,5 @@
 """A file and its command line, merged in the launcher's own order."""
 
-import json
 from typing import Any
 
 from cgconfig.hits import Hit
@@ -121,6 +120,8 @@ def _compare(merged: Merged, path: KeyPath, typed: TypedFlag, winner: str) -> bo
 
 
 def _apply_dynamo_override(merged: Merged, typed: TypedFlag) -> None:
+    import json
+
     is_setting = typed.flag["takes"] == "setting"
     try:
         value = plain_copy({"": json.loads(typed.value or "{}")})[""]

@@ -1,6 +1,5 @@
 """The functions that a rule may call. A key that is absent reads as None, so each of them takes None."""
 
-import json
 import re
 from collections import Counter
 from collections.abc import Callable
@@ -211,6 +210,8 @@ def bad_input_shapes(inputs: Any) -> list[str]:
 @_callable
 def tree_depth(choices: Any) -> int | None:
     """None unless the paths form a tree. They may be written as text."""
+    import json
+
     try:
         paths = {tuple(path) for path in (json.loads(choices) if isinstance(choices, str) else choices)}
     except (TypeError, ValueError, RecursionError):

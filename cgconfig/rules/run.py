@@ -10,25 +10,21 @@ from cgconfig.findings import UsageError
 from cgconfig.hits import Hit
 from cgconfig.keypaths import KeyPath, split
 from cgconfig.rules.evaluate import Test, edits, render, value_of
-from cgconfig.rules.scope import PairScope, Scope, doubt_token
+from cgconfig.rules.scope import PairScope, Scope
 from cgconfig.rules.undecided import Undecided
 
 # A step is one case of one rule. It cannot apply unless the config has one of its guard's tokens.
-Step = tuple[frozenset[str], Record, Test]
+Step = tuple[Sequence[str], Record, Test]
 
 
 def select(records: Iterable[Record], table: str, about: str, engine: str) -> list[Step]:
     return [
-        (_with_doubts(record.get("guard", ())), record, Test(record["when"]))
+        (record.get("guard", ()), record, Test(record["when"]))
         for record in records
         if table in record["tables"]
         and record.get("about", "worker") == about
         and record.get("engine", engine) == engine
     ]
-
-
-def _with_doubts(guard: Sequence[str]) -> frozenset[str]:
-    return frozenset((*guard, *map(doubt_token, guard)))
 
 
 @cache
@@ -48,7 +44,7 @@ class Run:
         scope = self.scope
         touched = scope.touched
         for guard, step, test in steps:
-            if guard and guard.isdisjoint(touched):
+            if guard and touched.isdisjoint(guard):
                 continue
             try:
                 if "each" not in step:

@@ -1,6 +1,5 @@
 """What a checkpoint's config.json says about the model."""
 
-import json
 import os
 from collections.abc import Mapping
 from typing import Any
@@ -13,6 +12,8 @@ _TYPES = {"int": int, "str": str, "bool": bool, "list": list}
 
 
 def read_checkpoint(model: str | os.PathLike[str]) -> dict[str, Any]:
+    import json
+
     path = os.path.join(model, "config.json") if os.path.isdir(model) else os.fspath(model)
     try:
         with open(path, encoding="utf-8-sig") as file:

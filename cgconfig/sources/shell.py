@@ -2,7 +2,6 @@
 
 import posixpath
 import re
-import shlex
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import pairwise
 from typing import Any, NamedTuple
@@ -29,6 +28,8 @@ def words(value: Any) -> list[str]:
         return [show(item) if isinstance(item, bool) else str(item) for item in value]
     if not isinstance(value, str):
         return []
+    import shlex
+
     script = re.sub(_COMPUTED, "${COMPUTED}", re.sub(_HEREDOC, r"\2", value, count=20).replace("\\\n", " "))
     script = re.sub(r"(?<=\s)[12](?=>)", "", script)  # the stream of a redirection is no argument
     lexer = shlex.shlex(script.replace("\n", "\n ; "), posix=True, punctuation_chars=";&|<>")

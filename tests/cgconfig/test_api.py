@@ -58,12 +58,12 @@ def test_threads_get_their_own_answers():
         assert list(pool.map(sizes, limits)) == limits
 
 
-def test_validate_imports_neither_pydantic_nor_the_compiler(tmp_path):
+def test_validate_imports_nothing_that_it_can_do_without(tmp_path):
     file = write(tmp_path, "max_batch_sise: 8\nkv_cache_dtype: fp8\n")
     code = f"import cgconfig, sys; cgconfig.validate({str(file)!r}); print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
     assert "cgconfig.api" in loaded
-    assert not {"pydantic", "jsonschema", "torch", "cgconfig.compiler"} & set(loaded)
+    assert not {"pydantic", "jsonschema", "torch", "cgconfig.compiler", "json", "shlex"} & set(loaded)
 
 
 @pytest.mark.parametrize(
