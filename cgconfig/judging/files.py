@@ -90,9 +90,11 @@ def _skipped(file: str | None, reason: str) -> Outcome:
 
 
 def _refused(file: str | None, source: Source | None, error: ReadError) -> Outcome:
-    hit = Hit(error.rule, error.message, error.help)
-    finding = Placer(file, source).at(hit, [(error.place, "")] if error.place else [])
-    return Outcome(Report((finding,), (Checked(file, "", None),)))
+    return Outcome(Report((_read_finding(Placer(file, source), error),), (Checked(file, "", None),)))
+
+
+def _read_finding(placer: Placer, error: ReadError) -> Finding:
+    return placer.at(Hit(error.rule, error.message, error.help), [(error.place, "")] if error.place else [])
 
 
 def _judged(
@@ -101,16 +103,19 @@ def _judged(
     placer = Placer(file, source)
     suppressions = Suppressions(None if options.isolated else source, settings.ignore)
     judge = Judge(options, settings, placer, suppressions)
-    verdicts = tuple(judge.verdict(deployment) for deployment in deployments)
+    verdicts = tuple(judge.verdict(deployment) for deployment in deployments if not deployment.unreadable)
+    unreadable = {deployment.unreadable: deployment.name for deployment in deployments if deployment.unreadable}
     findings = [finding for verdict in verdicts for finding in verdict.findings]
+    findings += [_read_finding(placer, error) for error in unreadable]
     if source:
         findings += [finding for finding in _duplicate_keys(source, placer) if not suppressions.silence(finding)]
+    if source and not unreadable:  # a comment in an unreadable config has had no chance to be used
         findings += [placer.at(hit, [(place, "")]) for hit, place in suppressions.unused()]
     checked = tuple(
         Checked(file, worker_name(verdict.deployment, worker.name), verdict.release.label)
         for verdict in verdicts
         for worker in verdict.deployment.workers
-    )
+    ) + tuple(Checked(file, name, None) for name in unreadable.values())
     unchecked = {
         entry
         for verdict in verdicts

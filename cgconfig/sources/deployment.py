@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from cgconfig.keypaths import KeyPath
 from cgconfig.releases import Release
 from cgconfig.sources.located import Place
+from cgconfig.sources.yaml_reader import ReadError
 
 
 class Worker(NamedTuple):
@@ -34,6 +35,8 @@ class Deployment(NamedTuple):
     name: str = ""
     router: Worker | None = None
     release: Release | None = None
+    unreadable: ReadError | None = None
+    """Why a config inside the file gave no workers. The file's other configs are still judged."""
 
 
 class NotOurs(Exception):

@@ -13,7 +13,7 @@ from cgconfig.sources.forms.pods import Container, containers, sections_with
 from cgconfig.sources.forms.stated import items_of
 from cgconfig.sources.located import LocatedDict, Source, place_of
 from cgconfig.sources.placeholders import is_template
-from cgconfig.sources.yaml_reader import ReadError, read, single_mapping
+from cgconfig.sources.yaml_reader import ReadError, TooLarge, read, single_mapping
 
 MARKERS = ("ConfigMap", "DynamoGraphDeployment")
 
@@ -64,7 +64,8 @@ class _ConfigMaps:
                 if (id(owner), entry[1]) in self.parsed or not _holds_config(owner["data"], entry[1]):
                     continue
                 alone = _read(owner["data"], entry)
-                if entry[0] in mounted and not alone.router:  # so there is a command line, which we could not follow
+                # If something mounts it, there is a command line, which we could not follow.
+                if entry[0] in mounted and not alone.router and not alone.unreadable:
                     alone = alone._replace(workers=(alone.workers[0]._replace(args=UNREAD_COMMAND),))
                 yield alone
 
@@ -74,7 +75,7 @@ def _started_by(resource: dict[Any, Any], config_maps: _ConfigMaps) -> Iterator[
     for container in containers(resource):
         if (config := config_maps.mounted_by(container, _metadata(resource, "namespace"))) is None:
             continue
-        if config.router:
+        if config.router or config.unreadable:
             yield config._replace(release=release_of_image(container.image))
             continue
         workers.append(
@@ -109,15 +110,16 @@ def _holds_config(data: dict[Any, Any], key: str) -> bool:
 
 
 def _read(data: dict[Any, Any], entry: Entry) -> Deployment:
-    key = entry[1]
+    key, name = entry[1], "/".join(entry)
     located = isinstance(data, LocatedDict)
     source = Source(data[key], data.source, data.marks[key][1]) if isinstance(data, LocatedDict) else Source(data[key])
     try:
         values = single_mapping(read(source))
     except ReadError as error:
         error.place = (error.place or place_of(data, key)) if located else None
-        raise
-    name = "/".join(entry)
+        if isinstance(error, TooLarge):  # the other entries could be as slow to refuse
+            raise
+        return Deployment((), name, unreadable=error)
     if found := disaggregated.deployments([values]):
         return found[0]._replace(name=name)
     return Deployment((Worker(values or {}, place=place_of(data, key)),), name)

@@ -190,3 +190,15 @@ def test_config_maps_of_one_name_are_all_checked(tmp_path):
     elsewhere = CONFIG_MAP.replace("{name: engine}", "{name: engine, namespace: other}").replace("0.7", "7")
     for text in (elsewhere + CONFIG_MAP, CONFIG_MAP + elsewhere):
         assert sorted(rules(check(tmp_path, text + DEPLOYMENT))) == ["flag-and-file-disagree", "invalid-value"]
+
+
+@pytest.mark.parametrize("users", ["", DEPLOYMENT, f"{DEPLOYMENT}---\n{DEPLOYMENT}"])
+@pytest.mark.parametrize("broken", ["size: 8: 9", "size: !!python/name:os.system"])
+def test_a_broken_entry_hides_no_other(tmp_path, users, broken):
+    first = CONFIG_MAP.replace("size: 8", f"{broken}  # cgconfig: ignore[invalid-value] untested")
+    second = CONFIG_MAP.replace("{name: engine}", "{name: other}").replace("0.7", "7")
+    report = check(tmp_path, first + second + users)
+    assert [(finding.rule, finding.line) for finding in report.findings] == [("invalid-yaml", 9), ("invalid-value", 23)]
+    assert len(report.checked) == 2
+    with pytest.raises(cgconfig.ConfigError):
+        cgconfig.plans(write(tmp_path, first + CONFIG_MAP.replace("{name: engine}", "{name: other}") + users))
