@@ -119,7 +119,7 @@ class Executor:
         if requests:
             self._table.admit(requests)
         self._table.select([request.slot for request in requests], step.rows)
-        self.strategy.prefill(PromptRows(self._table, step, bounds))
+        self.strategy.prefill(PromptRows(self._table, step, bounds), self.runner.run_prompts)
         ended = [request if end == len(request.prompt) else None for request, _, end in chunks]
         self._in_flight.append(Launch(ended, self._table.results))
         tokens = sum(end - start for start, end in bounds)

@@ -55,7 +55,7 @@ class Loader:
             "engine.max_graph_nodes": self._options.max_graph_nodes or 0,
             "engine.max_graph_count": self._options.max_graphs,
             "engine.planned_nodes": stats.graph_nodes,
-            "engine.planned_count": stats.graphs_captured,
+            "engine.planned_count": stats.graphs_captured + stats.prefill_graphs_captured,
         }
         self._judge(self.checkpoint.folder, **facts)
 

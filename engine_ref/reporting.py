@@ -13,6 +13,7 @@ class Stats:
 
     graph_kind: str = ""
     graphs_captured: int = 0
+    prefill_graphs_captured: int = 0
     graphs_prefetched: int = 0
     graphs_evicted: int = 0
     graphs_held: int = 0
@@ -22,6 +23,7 @@ class Stats:
     capture_seconds: float = 0.0
     steps_replayed: int = 0
     steps_eager: int = 0
+    prefills_replayed: int = 0
     replays_by_variant: dict[str, int] = field(default_factory=dict)
     padding_rows: int = 0
     speculative_rows: int = 0

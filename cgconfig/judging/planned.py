@@ -1,6 +1,7 @@
 """The graph plan of a judged worker."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 
 from cgconfig.findings import ConfigError, Finding, Severity, Stage
 from cgconfig.graphs.plan import GraphPlan
@@ -81,6 +82,9 @@ def _caveats(scope: Scope) -> Iterator[str]:
         yield "Confidence scheduling captures more graphs, and only its cost table says how many."
     if scope["cuda_graph_config.mode"] == "encode":
         yield "cuda_graph_config describes encoder graphs, which are not counted here."
+    with suppress(Undecided):
+        if scope["prefill_graphs"]:
+            yield "Prefill graphs come on top, and are not counted here."
     if not scope["batch_size_known"]:
         yield f"max_batch_size is taken as {scope['max_batch_size']}. If a flag sets it, show the flags after --."
     if scope["release"] != newest_first()[0].name:

@@ -1,13 +1,18 @@
-"""Runs each decode step as the plan routes it, and captures the graphs: all at start-up, or each on demand."""
+"""Runs each step as the plan routes it, and captures the graphs: all at start-up, or each on demand."""
 
 import time
+from functools import partial
 from typing import ClassVar
+
+from torch import Tensor
 
 from cgconfig.graphs.plan import EagerReason, GraphKey, GraphPlan, Route
 from cgconfig.graphs.variants import Variant
 from engine_ref.graphs.backend import Backend, Graph
 from engine_ref.graphs.cache import GraphCache
 from engine_ref.graphs.cpu import CpuBackend
+from engine_ref.graphs.prefill import PaddedPrefill
+from engine_ref.kernels import TokenBatch
 from engine_ref.options import DEFAULT_MAX_GRAPH_NODES, EngineOptions
 from engine_ref.process_group import ProcessGroup
 from engine_ref.reporting import Reporter, log
@@ -15,6 +20,8 @@ from engine_ref.rows import Step
 from engine_ref.strategies import Strategy
 
 MIB = 2**20
+Key = Step | int
+"""A decode step, or a prefill's bucket of tokens."""
 
 
 class GraphRunner:
@@ -31,6 +38,7 @@ class GraphRunner:
         self._bucketed = strategy.reads_history or strategy.target.model.place.kernels.reads_whole_page_table
         self._prefetching = options.prefetch and self._bucketed
         self._planned: dict[GraphKey, Step] = {}
+        self._prefill = PaddedPrefill(strategy)
         node_cap = DEFAULT_MAX_GRAPH_NODES if options.max_graph_nodes is None else options.max_graph_nodes
         self.cache = GraphCache(node_cap, options.max_graphs) if self._on_demand else GraphCache()
 
@@ -49,6 +57,8 @@ class GraphRunner:
             for key in self._plan.keys:
                 if key.batch_size == self._plan.batch_sizes[0]:
                     self._rehearse(self._step_for(key, pages))
+            for bucket in self._prefill.buckets[:1]:
+                self._rehearse(bucket)
         largest_first = sorted(self._plan.keys, reverse=True)  # the smaller graphs then fit in the pool as it is
         for done, key in enumerate(largest_first, start=1):
             self._planned[key] = self._step_for(key, pages)
@@ -56,6 +66,10 @@ class GraphRunner:
                 return
             self._stats.graphs_captured += 1
             self._reporter.progress(f"Preparing {self._backend.kind}", done, len(largest_first))
+        for done, bucket in enumerate(reversed(self._prefill.buckets), start=1):
+            if not self._capture(bucket):
+                return
+            self._reporter.progress("Preparing prefill graphs", done, len(self._prefill.buckets))
         if self.cache:
             self._log_holdings()
 
@@ -83,6 +97,18 @@ class GraphRunner:
             self._strategy.finish(eager)
         self._stats.padding_rows += step.rows - eager.rows
         return step
+
+    def run_prompts(self, tokens: Tensor, batch: TokenBatch) -> tuple[Tensor, Tensor]:
+        if self.capture_failure or (bucket := self._prefill.bucket_for(batch)) is None:
+            return self._strategy.run_prompts(tokens, batch)
+        graph = self.cache.get(bucket) or self._capture_when_warm(bucket)
+        self._prefill.load(bucket, tokens, batch)
+        if graph:
+            graph.replay()
+            self._stats.prefills_replayed += 1
+        else:
+            self._prefill.run(bucket)
+        return self._prefill.results(len(tokens))
 
     def prefetch(self, step: Step, tokens: int, final_tokens: int) -> None:
         """After a replay, do one part of preparing the next bucket, if the longest row is about to need it."""
@@ -119,42 +145,59 @@ class GraphRunner:
             self._planned[key] = self._step_for(key, pages)
         return self._planned[key]
 
-    def _warms_up(self, step: Step) -> bool:
+    def _warms_up(self, step: Key) -> bool:
         self.cache.warmups[step] += 1
         return self.cache.warmups[step] <= self._options.warmup_steps
 
-    def _capture_when_warm(self, step: Step) -> Graph | None:
+    def _capture_when_warm(self, step: Key) -> Graph | None:
         return None if self._on_demand and self._warms_up(step) else self._capture(step)
 
-    def _rehearse(self, step: Step) -> None:
-        """An eager step of padding rows, alone: it compiles kernels and starts libraries, and touches no request."""
-        self._table.select([], step.rows)
-        with self._group.diverted(lambda *_: None):
-            self._strategy.decode(step)
+    def _select_padding(self, step: Key) -> None:
+        if isinstance(step, int):
+            self._prefill.clear(step)
+        else:
+            self._table.select([], step.rows)
 
-    def _capture(self, step: Step) -> Graph | None:
+    def _rehearse(self, step: Key) -> None:
+        """An eager step of padding rows, alone: it compiles kernels and starts libraries, and touches no request."""
+        self._select_padding(step)
+        with self._group.diverted(lambda *_: None):
+            if isinstance(step, int):
+                self._prefill.run(step)
+            else:
+                self._strategy.decode(step)
+
+    def _capture(self, step: Key) -> Graph | None:
         try:
             return self._add_graph(step)
         except Exception as error:
             self._turn_off(_first_line(error))
             return None
 
-    def _add_graph(self, step: Step) -> Graph:
+    def _add_graph(self, step: Key) -> Graph:
         """Raises on every rank if it fails on one."""
         started, free = time.perf_counter(), self._backend.free_bytes()
         with self._group.together():
-            self._table.select([], step.rows)  # the CPU records by running
-            graph = self._strategy.capture(self._backend, step)
+            graph = self._record(step)
         graph.nodes = max(self._group.exchange(graph.nodes))  # so that all ranks evict alike
         with self._group.together():
             self.cache.add(step, graph)
         self._stats.graph_bytes += max((free or 0) - (self._backend.free_bytes() or 0), 0)
         self._stats.capture_seconds += time.perf_counter() - started
         self._count_holdings()
-        if self._on_demand:
+        if isinstance(step, int):
+            self._stats.prefill_graphs_captured += 1
+        elif self._on_demand:
             self._stats.graphs_captured += 1
+        if self._on_demand:
             self._log_holdings()
         return graph
+
+    def _record(self, step: Key) -> Graph:
+        self._select_padding(step)  # the CPU records by running
+        if isinstance(step, int):
+            return self._backend.capture(partial(self._prefill.run, step))
+        return self._strategy.capture(self._backend, step)
 
     def _turn_off(self, cause: str) -> None:
         GraphRunner.capture_failure = cause

@@ -1,6 +1,7 @@
 """The interface of a decoding strategy, and the prefill that all of them share."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
@@ -9,11 +10,15 @@ from torch import Tensor
 
 from cgconfig.graphs.plan import GraphPlan
 from engine_ref.graphs.backend import Backend, Graph
+from engine_ref.kernels import TokenBatch
 from engine_ref.models import Decoder, Model
 from engine_ref.request import SamplingParams
 from engine_ref.request_table import RequestTable
 from engine_ref.rows import PromptRows, Rows, Step
 from engine_ref.sampling import Sampler
+
+PromptPass = Callable[[Tensor, TokenBatch], tuple[Tensor, Tensor]]
+"""`Strategy.run_prompts`, or a graph of it."""
 
 
 class Target(NamedTuple):
@@ -55,14 +60,16 @@ class Strategy(ABC):
         for state in self._slot_states:
             state.zero_()
 
-    def prefill(self, rows: PromptRows) -> Tensor:
+    def prefill(self, rows: PromptRows, run_prompts: PromptPass) -> Tensor:
         """Run a chunk of each prompt and sample the token after those that end. Returns the draft's features."""
-        model = self.target.model
-        hidden, features = model.forward(rows.prompt_tokens(), rows.prompt_batch, self.target.cache, self.taps)
-        sampler = self.target_sampler(model.shard_logits(hidden[rows.last_indices]), rows, rows.lengths)
+        hidden, features = run_prompts(rows.prompt_tokens(), rows.prompt_batch)
+        sampler = self.target_sampler(self.target.model.shard_logits(hidden[rows.last_indices]), rows, rows.lengths)
         ended = rows.lengths + 1 >= sampler.settings.prompt_length[:, None]
         rows.commit(torch.where(ended, sampler.pick(rows.step.variant), rows.read(rows.lengths + 1)))
         return features
+
+    def run_prompts(self, tokens: Tensor, batch: TokenBatch) -> tuple[Tensor, Tensor]:
+        return self.target.model.forward(tokens, batch, self.target.cache, self.taps)
 
     def run_target(self, rows: Rows, positions: Tensor) -> tuple[Tensor, Tensor]:
         """This rank's logits at a span of each row, and the draft's features."""

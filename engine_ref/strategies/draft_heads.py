@@ -10,7 +10,7 @@ from cgconfig.graphs.plan import GraphPlan
 from engine_ref.models import DraftHead
 from engine_ref.request_table import PADDING_SLOT, RequestTable
 from engine_ref.rows import PromptRows, Rows
-from engine_ref.strategies.base import Target
+from engine_ref.strategies.base import PromptPass, Target
 from engine_ref.strategies.speculative import Drafts, Speculative
 from engine_ref.strategies.suffix import match_suffix
 
@@ -29,8 +29,8 @@ class HeadDrafting(Speculative):
     @abstractmethod
     def run_heads(self, rows: Rows, drafts: Drafts) -> None: ...
 
-    def prefill(self, rows: PromptRows) -> Tensor:
-        states = self.heads[0].project(super().prefill(rows))
+    def prefill(self, rows: PromptRows, run_prompts: PromptPass) -> Tensor:
+        states = self.heads[0].project(super().prefill(rows, run_prompts))
         for head, cache in zip(self.heads, self.caches, strict=True):
             head.forward(rows.prompt_tokens(shift=1), states, rows.prompt_batch, cache)
         back = self.table.offsets[: self._window]

@@ -6,7 +6,7 @@ from cgconfig.graphs.plan import GraphPlan
 from engine_ref.models import Decoder
 from engine_ref.request_table import RequestTable
 from engine_ref.rows import PromptRows, Rows
-from engine_ref.strategies.base import Target
+from engine_ref.strategies.base import PromptPass, Target
 from engine_ref.strategies.speculative import Drafts, Speculative
 
 
@@ -15,9 +15,9 @@ class DraftTarget(Speculative):
         super().__init__(plan, table, target)
         self._draft, self._cache = draft, self.new_cache(draft)
 
-    def prefill(self, rows: PromptRows) -> Tensor:
+    def prefill(self, rows: PromptRows, run_prompts: PromptPass) -> Tensor:
         self._draft.forward(rows.prompt_tokens(), rows.prompt_batch, self._cache)
-        return super().prefill(rows)
+        return super().prefill(rows, run_prompts)
 
     def propose(self, rows: Rows, drafts: Drafts) -> None:
         # Two tokens, because the draft model has not seen its own last draft, which may have been accepted.

@@ -17,7 +17,7 @@ from engine_ref.request_table import RequestTable
 from engine_ref.rows import PromptRows, Rows, Step
 from engine_ref.sampling import Purpose, Sampler
 from engine_ref.strategies.acceptance import Verdict, accept_by_rejection, accept_relaxed, accept_strictly
-from engine_ref.strategies.base import Strategy, Target
+from engine_ref.strategies.base import PromptPass, Strategy, Target
 
 
 class Drafts:
@@ -66,13 +66,13 @@ class Speculative(Strategy):
             return "min_p needs speculative_config.advanced_sampling_mode: full"
         return None
 
-    def prefill(self, rows: PromptRows) -> Tensor:
+    def prefill(self, rows: PromptRows, run_prompts: PromptPass) -> Tensor:
         if self._relaxed:
             history = rows.history()
             in_prompt = self.table.offsets[: history.shape[1]] <= rows.lengths
             begun = in_prompt & (history == self.settings["begin_thinking_phase_token"])
             self._thinking[rows.slots] = begun.any(dim=1, keepdim=True)
-        features = super().prefill(rows)
+        features = super().prefill(rows, run_prompts)
         if self._relaxed:
             self._follow_thinking(rows, rows.read(rows.lengths + 1), rows.live)
         return features

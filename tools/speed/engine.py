@@ -36,14 +36,14 @@ def time_engine(shape: Shape, cases: Sequence[Case], speculative: bool, profiled
     with TemporaryDirectory() as folder:
         started = time.perf_counter()
         llm = LLM(shapes.write(shape, folder, num_nextn_predict_layers=1), CONFIG | (MTP if speculative else {}))
-        llm.generate(*_requests(shapes.ALONE, 2))
+        llm.generate(*requests_of(shapes.ALONE, 2))
         ready_s = time.perf_counter() - started
     timings = {case: _time_case(llm, case) for case in cases}
     profiles = {case: _profile_case(llm, case) for case in cases if profiled}
     return Results(ready_s, llm.stats.graphs_captured, timings, profiles)
 
 
-def _requests(case: Case, tokens: int) -> tuple[list[list[int]], SamplingParams]:
+def requests_of(case: Case, tokens: int) -> tuple[list[list[int]], SamplingParams]:
     random = Random(0)
     sampling: dict[str, Any] = TOP_P if case.sampled else {}
     prompts = [random.choices(range(100_000), k=length) for length in case.prompt_lengths]
@@ -52,7 +52,7 @@ def _requests(case: Case, tokens: int) -> tuple[list[list[int]], SamplingParams]
 
 def _time_case(llm: LLM, case: Case) -> Timing:
     """A step is what a whole generation takes beyond its first token, over its decode steps."""
-    whole, first_token = (partial(llm.generate, *_requests(case, tokens)) for tokens in (NEW_TOKENS, 1))
+    whole, first_token = (partial(llm.generate, *requests_of(case, tokens)) for tokens in (NEW_TOKENS, 1))
     before = llm.stats.steps_replayed
     if any(len(output.token_ids) != NEW_TOKENS for output in whole()):
         raise RuntimeError(f"{case.name}: a request was refused or cut short")
@@ -65,7 +65,7 @@ def _time_case(llm: LLM, case: Case) -> Timing:
 
 
 def _profile_case(llm: LLM, case: Case) -> list[tuple[str, float, float]]:
-    prompts, params = _requests(case, NEW_TOKENS)
+    prompts, params = requests_of(case, NEW_TOKENS)
     for prompt in prompts:
         llm.submit(prompt, params)
     for _ in range(10):

@@ -118,3 +118,9 @@ def test_padding_never_crosses_a_change_of_draft_length():
     plan = cgconfig.plan({"cuda_graph_config": graphs, "speculative_config": {"decoding_type": "AUTO"}})
     assert (plan.route(20).reason, plan.route(20).draft_len) == (EagerReason.DRAFT_LENGTH, 3)
     assert (plan.route(40).key, plan.route(40).draft_len) == ((64, GREEDY), 0)
+
+
+def test_a_plan_says_that_it_leaves_prefill_graphs_out():
+    for backend, said in ("piecewise", True), ("disabled", False), ("${BACKEND}", False):
+        caveats = cgconfig.plan({"prefill_cuda_graph_backend": backend}, args=[]).caveats
+        assert any("Prefill graphs" in caveat for caveat in caveats) == said

@@ -41,6 +41,7 @@ def test_plain_attention_follows_the_definition(plain):
         pytest.param([8], [130], 7, 1, 96, id="group-of-seven"),
         pytest.param([1], [1100], 2, 1, 128, id="several-tiles-a-segment"),
         pytest.param([3, 1], [3, 70], 1, 1, 8, id="ragged"),
+        pytest.param([3, 0, 0, 5], [20, 0, 0, 0], 2, 1, 8, id="prefill-padded-to-a-bucket"),
     ],
 )
 def test_decode_matches_plain(plain, dtype, assert_close, split, query_lens, kv_lens, heads, kv_heads, head_dim):
