@@ -52,7 +52,7 @@ def call_seconds(function: Callable[[], object], calls: int) -> float:
 def compare(title: str, ours: Callable[[], float], other: Callable[[], float], rounds: int) -> None:
     ours()  # fills the caches of bytecode and files
     mine, theirs = map(statistics.median, zip(*((ours(), other()) for _ in range(rounds)), strict=True))
-    print(f"{title:62} {mine * 1000:9.2f} ms {theirs * 1000:10.2f} ms {theirs / mine:6.2f}x", flush=True)
+    print(f"{title:62} {mine * 1000:9.2f} ms {theirs * 1000:10.2f} ms {theirs / mine:7.3f}x", flush=True)
 
 
 def compare_commands(title: str, ours: list[str], other: list[str], rounds: int) -> None:
@@ -72,10 +72,10 @@ def main() -> None:
     originals = sorted(arguments.configs.glob("*.yaml"))
     typical = min(originals, key=lambda file: abs(key_count(yaml.safe_load(file.read_text())) - 30))
     mapping = yaml.safe_load(typical.read_text())
-    print(f"{'':62} {'cgconfig':>12} {'the other':>13} {'ratio':>7}")
+    print(f"{'':62} {'cgconfig':>12} {'the other':>13} {'ratio':>8}")
     with tempfile.TemporaryDirectory() as folder:
         files = [str(shutil.copy(f, f"{folder}/{n}.yaml")) for n, f in zip(range(1000), itertools.cycle(originals))]
-        compare_commands("one file, against the three imports alone", [*OURS, str(typical)], FLOOR, 41)
+        compare_commands("one file, against the three imports alone", [*OURS, str(typical)], FLOOR, 201)
         compare_commands("one file, against check-jsonschema", [*OURS, str(typical)], [*PEER, str(typical)], 9)
         compare_commands("1,000 files, against check-jsonschema", [*OURS, *files], [*PEER, *files], 3)
         if arguments.repository:

@@ -111,9 +111,11 @@ def _not_checked(run: Run, placeholders: list[str]) -> Iterator[Hit]:
         unchecked = names([*placeholders, *dict.fromkeys(step["id"] for step in waiting)], most=4)
         message = f"could not check {unchecked} without knowing what a placeholder or script supplies"
         help = "Check the file again once it is filled in: cgconfig validate - reads standard input."
-        yield Hit(
-            "not-checked", message, help, (split(placeholders[0] if placeholders else waiting[0]["at"][0][0]),), "note"
-        )
+        at = (split(placeholders[0] if placeholders else waiting[0]["at"][0][0]),)
+        if run.scope["engine.ranks"] is None:
+            yield Hit("not-checked", message, help, at, "note")
+        else:  # the engine is starting, so nothing will fill it in
+            yield Hit("not-checked", message, "Fill in the placeholders before starting the engine.", at)
     if lacking := [(step, needs) for step, needs in undecided if PLACEHOLDER not in needs]:
         rules = names(dict.fromkeys(step["id"] for step, _ in lacking))
         wanted = names(dict.fromkeys(need for _, needs in lacking for need in needs))

@@ -32,6 +32,26 @@ def test_the_engine_refuses_what_validate_refuses_before_it_reads_weights(tmp_pa
     assert [finding.rule for finding in refusal(lambda: LLM(tmp_path, config))] == expected == [rule]
 
 
+@pytest.mark.parametrize(
+    "config",
+    [
+        {"max_seq_len": "${LENGTH}"},
+        {"print_iter_log": "$LOG"},
+        {"dtype": "{{ dtype }}"},
+        {"kv_cache_config": {"tokens_per_block": "{block}"}},
+        {"prefill_cuda_graph_backend": "${BACKEND}"},
+    ],
+)
+def test_an_unfilled_placeholder_passes_validate_and_stops_the_engine(setups, config):
+    model = setups["vanilla"].model
+    assert cgconfig.validate(config, args=[], engine="reference", model=model).ok
+    assert [finding.rule for finding in refusal(lambda: LLM(model, config))] == ["not-checked"]
+
+
+def test_text_that_the_engine_does_not_read_may_look_like_a_placeholder(setups):
+    assert setups["vanilla"].start(env_overrides={"CACHE": "$HOME/cache"}).generate([1])[0].token_ids
+
+
 def test_the_world_size_must_be_the_configs(setups):
     (finding,) = refusal(lambda: setups["vanilla"].start(tensor_parallel_size=2))
     assert finding.rule == "reference-world-size" and "torchrun --nproc-per-node 2" in finding.help
