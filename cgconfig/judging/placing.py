@@ -50,7 +50,7 @@ class Placer:
             first = worker.args_place or first
         first = first or worker.place or place_of(worker.values, next(iter(worker.values), None))
         value = lookup(worker.values, blamed)
-        if self.source and type(value) is str and f'"{value}"' in hit.message and is_secret_value(worker.values, value):
+        if type(value) is str and f'"{value}"' in hit.message and is_secret_value(worker.values, value):
             hit = hit._replace(message=hit.message.replace(f'"{value}"', MASK))  # an alias shares it with a secret key
         fix = self._placed(hit.fix, worker) if hit.fix else ()
         return self._finding(hit, path, first, tuple(labels.values()), fix)

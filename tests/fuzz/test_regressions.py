@@ -1,6 +1,7 @@
 """Faults that fuzzing found."""
 
 import pytest
+import yaml
 
 import cgconfig
 from tests.cgconfig.generate.test_schemas import schema_errors
@@ -119,3 +120,8 @@ def test_the_schema_judges_a_role_by_its_own_value():
         "generation_servers": {"speculative_config": {"decoding_type": "SA"}},
     }
     assert schema_errors(config, kind="disagg") == {"draft-length-required"}
+
+
+def test_a_secret_that_an_alias_repeats_is_masked_in_a_loaded_mapping_too():
+    config = yaml.safe_load("env_overrides: {HF_TOKEN: &token hush}\nmax_seq_len: *token\n")
+    assert [error.message for error in cgconfig.validate(config).errors] == ["max_seq_len cannot be ********"]
