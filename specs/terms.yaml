@@ -120,3 +120,7 @@ rows_in_workload: {value: "divide_up(launch.concurrency, launch.workers * attent
 largest_batch: {value: "min(batch_limit, rows_in_workload)"}
 decodes_with_graphs: {is: decode_graphs and launch.role != "prefill" and not encode_only and not mm_encoder_only}
 largest_prefill: {value: "min(max_num_tokens, max_batch_size * (max_seq_len - 1))"}
+prefill_sizes:
+  value: >-
+    sorted(distinct(outside(above(prefill_capture_num_tokens, 0), above(prefill_capture_num_tokens, largest_prefill))))
+    if prefill_graphs else []

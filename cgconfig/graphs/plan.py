@@ -59,6 +59,8 @@ class GraphPlan:
     """Graphs for each size and variant: LoRA, sparse attention and NGram can each double them."""
     attention_dp_ranks: int = 1
     """How many ranks must agree on each step."""
+    prefill_sizes: tuple[int, ...] = ()
+    """Token counts, ascending, whose prefill graphs come on top. Empty too if a placeholder hides them."""
     caveats: tuple[str, ...] = ()
     name: str = ""
     release: str = ""

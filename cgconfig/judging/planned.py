@@ -1,7 +1,6 @@
 """The graph plan of a judged worker."""
 
 from collections.abc import Iterator
-from contextlib import suppress
 
 from cgconfig.findings import ConfigError, Finding, Severity, Stage
 from cgconfig.graphs.plan import GraphPlan
@@ -57,6 +56,7 @@ def _plan(scope: Scope, name: str, release: str) -> GraphPlan:
         idle_variants=tuple(v for v in default if v is Variant.TEMPERATURE_ONLY and scope["temperature_only_idle"]),
         copies=2 ** sum(scope[term] for term in _DOUBLINGS),
         attention_dp_ranks=scope["attention_dp_ranks"],
+        prefill_sizes=_prefill_sizes(scope),
         caveats=tuple(_caveats(scope)),
         name=name,
         release=release,
@@ -76,15 +76,21 @@ def _default_variants(scope: Scope) -> tuple[tuple[Variant, ...], tuple[Variant,
         return usual, third
 
 
+def _prefill_sizes(scope: Scope) -> tuple[int, ...]:
+    try:
+        return tuple(scope["prefill_sizes"])
+    except Undecided:
+        return ()
+
+
 def _caveats(scope: Scope) -> Iterator[str]:
     yield from (text for term, text in _DOUBLINGS.items() if scope[term])
     if scope["confidence_scheduling"]:
         yield "Confidence scheduling captures more graphs, and only its cost table says how many."
     if scope["cuda_graph_config.mode"] == "encode":
         yield "cuda_graph_config describes encoder graphs, which are not counted here."
-    with suppress(Undecided):
-        if scope["prefill_graphs"]:
-            yield "Prefill graphs come on top, and are not counted here."
+    if _prefill_sizes(scope):
+        yield "Prefill graphs come on top, and are not counted here."
     if not scope["batch_size_known"]:
         yield f"max_batch_size is taken as {scope['max_batch_size']}. If a flag sets it, show the flags after --."
     if scope["release"] != newest_first()[0].name:

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 _ATTRIBUTES = (
     *("name", "role", "release", "batch_sizes", "variants", "graphs_per_rank", "padding", "batch_limit", "copies"),
-    *("default_variants", "possible_variants", "attention_dp_ranks", "caveats"),
+    *("default_variants", "possible_variants", "attention_dp_ranks", "prefill_sizes", "caveats"),
 )
 
 

@@ -10,18 +10,12 @@ MOST_PROMPTS = 32
 """Attention launches programs for each of a graph's rows, used or not."""
 
 
-def prefill_buckets(strategy: Strategy) -> list[int]:
-    config, place = strategy.plan.config, strategy.target.model.place
-    # Ranks under attention DP would have to agree on a bucket, and torch's attention would pay for all the padding.
-    if config["prefill_cuda_graph_backend"] == "disabled" or place.attention_dp or place.kernels.reads_whole_page_table:
-        return []
-    return sorted({size for size in config["prefill_capture_num_tokens"] if 0 < size <= config["max_num_tokens"]})
-
-
 class PaddedPrefill:
     def __init__(self, strategy: Strategy) -> None:
-        self.buckets = prefill_buckets(strategy)
         self._strategy, (model, cache) = strategy, strategy.target
+        # Under attention DP the ranks would have to agree on a bucket, and torch's attention pays for all the padding.
+        eager = model.place.attention_dp or model.place.kernels.reads_whole_page_table
+        self.buckets = () if eager else strategy.plan.prefill_sizes
         most, width = max(self.buckets, default=0), model.config.hidden_size
         rows = min(MOST_PROMPTS, strategy.table.layout.slots) + 1  # the last owns the padding, and has no KV
         self._tokens, self._positions, self._slots = (cache.new_zeros(most, dtype=torch.int64) for _ in range(3))

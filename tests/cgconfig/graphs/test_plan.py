@@ -124,3 +124,15 @@ def test_a_plan_says_that_it_leaves_prefill_graphs_out():
     for backend, said in ("piecewise", True), ("disabled", False), ("${BACKEND}", False):
         caveats = cgconfig.plan({"prefill_cuda_graph_backend": backend}, args=[]).caveats
         assert any("Prefill graphs" in caveat for caveat in caveats) == said
+
+
+def test_the_prefill_sizes_are_those_that_the_warning_leaves():
+    config = {
+        "prefill_cuda_graph_backend": "breakable",
+        "prefill_capture_num_tokens": [512, 64, 16, 64],
+        "max_batch_size": 2,
+        "max_seq_len": 100,
+    }
+    assert cgconfig.plan(config, args=[]).prefill_sizes == (16, 64)
+    (warning,) = [f for f in cgconfig.validate(config, args=[]).findings if f.rule == "prefill-buckets-out-of-reach"]
+    assert warning.message.endswith("captured for 512")
