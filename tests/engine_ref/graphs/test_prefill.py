@@ -35,6 +35,18 @@ def test_a_draft_head_sees_the_same_states(setups, strategy):
     assert [llm.stats.prefills_replayed for llm in engines] == [1, 0]
 
 
+@pytest.mark.parametrize("lengths", [(3,), (9, 5), (20,), (30, 1, 9)], ids=str)
+def test_in_bfloat16_a_replay_writes_the_eager_kv(setups, lengths):
+    """On a GPU, 16-bit products take another kernel up to 32 tokens, and padding can carry a prefill past that."""
+    options = {"dtype": "bfloat16"}
+    engines = start(setups["vanilla"], options), setups["vanilla"].start(options)
+    for llm in engines:
+        llm.generate([list(range(length)) for length in lengths], SamplingParams(max_tokens=1))
+    replayed, eager = (llm.executor.strategy.target.cache.float() for llm in engines)
+    assert (replayed - eager).norm() < 0.02 * eager.norm()
+    assert [llm.stats.prefills_replayed for llm in engines] == [1, 0]
+
+
 def test_chunks_replay_and_buckets_above_the_token_budget_are_dropped(setups):
     llm, prompt = start(setups["vanilla"], max_num_tokens=16, enable_chunked_prefill=True, sizes=()), list(range(35))
     assert tokens_of(llm.generate(prompt, THREE_TOKENS)) == [greedy(setups["vanilla"].model, prompt, 3)]
